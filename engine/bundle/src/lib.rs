@@ -1,0 +1,1 @@
+//! Embeds the stock plugins, worlds and scripts.

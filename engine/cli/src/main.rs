@@ -1,0 +1,2 @@
+//! The storyloom command.
+fn main() {}

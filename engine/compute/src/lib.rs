@@ -1,0 +1,1 @@
+//! The recurrent network, on the GPU and the CPU.

@@ -1,0 +1,1 @@
+//! Lua protocols, metrics and tables.

@@ -1,0 +1,1 @@
+//! Loads and calls generators; tell, suggest, score and train; settings.

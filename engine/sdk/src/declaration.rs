@@ -1,0 +1,110 @@
+//! What a plugin says of itself. Help text, option checks and Lua all read this.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{Failure, Result};
+
+/// A plugin's name, abilities and options.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Declaration {
+    /// The name in its file's name: `ipocl` for `libstoryloom_ipocl.so`.
+    pub name: String,
+    /// Its own version.
+    pub version: String,
+    /// One line on what it does.
+    pub about: String,
+    /// The requests that it answers.
+    pub requests: Vec<RequestKind>,
+    /// What `--set` can change.
+    #[serde(default)]
+    pub options: Vec<OptionSpec>,
+    /// Whether calls on one instance may overlap. If not, the host queues them.
+    #[serde(default)]
+    pub concurrent: bool,
+}
+
+/// The name of a [`Request`](crate::Request).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RequestKind {
+    /// World → steps.
+    Plan,
+    /// Text → what follows it.
+    Continue,
+    /// How well a text follows a context.
+    Score,
+    /// Corpus → model folder.
+    Train,
+}
+
+/// One option.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct OptionSpec {
+    /// What the user writes before `=`.
+    pub name: String,
+    /// The values that it takes.
+    #[serde(flatten)]
+    pub accepts: OptionType,
+    /// Its value when it is not set. With none, the plugin chooses and `help` says how.
+    pub default: Option<OptionValue>,
+    /// One line on what it does.
+    pub help: String,
+    /// The requests that read it.
+    pub requests: Vec<RequestKind>,
+}
+
+/// The values that an option takes. The host refuses any other.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum OptionType {
+    /// `true` or `false`.
+    Boolean,
+    /// A whole number.
+    Integer {
+        /// The least allowed.
+        min: i64,
+        /// The greatest allowed.
+        max: i64,
+    },
+    /// A finite number.
+    Number {
+        /// The least allowed.
+        min: f64,
+        /// The greatest allowed.
+        max: f64,
+    },
+    /// One of a few words.
+    Choice {
+        /// The words.
+        choices: Vec<String>,
+    },
+    /// Any text.
+    Text,
+}
+
+/// The value of an option.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum OptionValue {
+    /// For [`OptionType::Boolean`].
+    Boolean(bool),
+    /// For [`OptionType::Integer`].
+    Integer(i64),
+    /// For [`OptionType::Number`].
+    Number(f64),
+    /// For [`OptionType::Choice`] and [`OptionType::Text`].
+    Text(String),
+}
+
+/// The options of one call: checked against the declaration, with its defaults filled in.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Options(pub BTreeMap<String, OptionValue>);
+
+impl Options {
+    /// Reads them into a struct with a field for each. One with no default is an `Option`.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::to_value(self).and_then(serde_json::from_value).map_err(Failure::error)
+    }
+}

@@ -1,0 +1,135 @@
+//! What the engine asks of a generator, and what comes back.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use serde::{Deserialize, Serialize};
+use storyloom_story::{NamedStep, Rules, World};
+
+use crate::{Options, RequestKind};
+
+/// What an instance is opened on.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Setup {
+    /// A folder that this plugin's training wrote.
+    pub model: Option<PathBuf>,
+    /// The world to plan in. The engine has checked it.
+    pub world: Option<World>,
+}
+
+/// One request, with what every request has.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Call {
+    /// What is asked.
+    #[serde(flatten)]
+    pub request: Request,
+    /// The options that this request reads.
+    pub options: Options,
+    /// The same call with the same seed gives the same answers.
+    pub seed: u64,
+}
+
+/// The things that a generator can be asked.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "request", rename_all = "snake_case")]
+pub enum Request {
+    /// Find different stories of the world, each an [`Answer::Plan`].
+    Plan {
+        /// What counts as a story.
+        rules: Rules,
+        /// How many to find.
+        count: usize,
+    },
+    /// Suggest different sentences to follow a text, best first, each an [`Answer::Continuation`].
+    Continue {
+        /// The story so far; empty to open one. It may stop in mid-sentence.
+        after: String,
+        /// How many to suggest.
+        count: usize,
+    },
+    /// Judge texts, with one [`Answer::Score`] each, in order.
+    Score {
+        /// The context that each text follows. With none, each text is a whole story.
+        after: Option<String>,
+        /// The texts.
+        texts: Vec<String>,
+    },
+    /// Learn from the [`corpus`](crate::corpus) service.
+    ///
+    /// However the call ends, the engine keeps the folder if there is anything in it, so the
+    /// plugin leaves it either empty or a model that opens.
+    Train {
+        /// An empty folder for the model's files. The name `model.toml` is the engine's.
+        out: PathBuf,
+    },
+}
+
+impl Request {
+    /// Which request this is.
+    pub fn kind(&self) -> RequestKind {
+        match self {
+            Self::Plan { .. } => RequestKind::Plan,
+            Self::Continue { .. } => RequestKind::Continue,
+            Self::Score { .. } => RequestKind::Score,
+            Self::Train { .. } => RequestKind::Train,
+        }
+    }
+}
+
+/// One result of a call.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Answer {
+    /// To [`Request::Plan`].
+    Plan(Plotted),
+    /// To [`Request::Continue`].
+    Continuation(Continuation),
+    /// To [`Request::Score`].
+    Score(Score),
+}
+
+/// A story's steps. The engine validates them, and derives the links and frames.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plotted {
+    /// In story order.
+    pub steps: Vec<NamedStep>,
+    /// Counts of the work done, such as nodes expanded.
+    #[serde(default)]
+    pub stats: BTreeMap<String, u64>,
+}
+
+/// A suggested sentence, or the rest of an unfinished one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Continuation {
+    /// The new text alone, with no space around it.
+    pub text: String,
+    /// Higher is better. Scales differ between generators.
+    pub score: f64,
+    /// Whether the story is over after this text, which may then be empty.
+    #[serde(default)]
+    pub ends_story: bool,
+    /// Where it was found, if it was not made up.
+    #[serde(default)]
+    pub source: Option<Source>,
+}
+
+/// The place in a corpus that a suggestion came from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Source {
+    /// The story's name.
+    pub story: String,
+    /// The sentence there that matched the writer's; none for an opening.
+    pub matched: Option<String>,
+}
+
+/// How well one text follows its context.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Score {
+    /// Higher is better. From a language model, the text's log-probability in nats.
+    pub score: f64,
+    /// From a language model, how many tokens it predicted.
+    #[serde(default)]
+    pub tokens: Option<u64>,
+    /// From a language model, how many of those were outside its vocabulary.
+    #[serde(default)]
+    pub unknown: Option<u64>,
+}

@@ -1,0 +1,21 @@
+//! Story worlds as plain data, and what counts as a story in one.
+//!
+//! A reader (Lua in `storyloom-script`, or PDDL) yields a [`World`]. A list of steps in that
+//! world is judged by the validator, which gives a [`Plan`] with its causal links and frames.
+#![forbid(unsafe_code)]
+
+mod formula;
+mod ids;
+mod literal;
+mod plan;
+mod problem;
+mod wording;
+mod world;
+
+pub use formula::{AtomPattern, Condition, Effect, GoalPattern, Term, Variable};
+pub use ids::{ActionId, KindId, PredicateId, ThingId};
+pub use literal::{Atom, Fact, Goal, Literal, Value};
+pub use plan::{CausalLink, Event, Frame, NamedStep, Plan, Step};
+pub use problem::{Origin, Problem, Problems, did_you_mean};
+pub use wording::{ThingWording, Wording};
+pub use world::{Action, Domain, Kind, Param, Predicate, Rules, Thing, Trigger, World};

@@ -1,0 +1,75 @@
+//! A story's events, with the causal links and frames of commitment between them.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{ActionId, Goal, Literal, ThingId, Value};
+
+/// An action with its arguments.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Step {
+    /// What is done.
+    pub action: ActionId,
+    /// One value for each of the action's parameters.
+    pub args: Vec<Value>,
+}
+
+/// A step by name, as it is written in files and crosses the plugin ABI.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct NamedStep {
+    /// The action's name.
+    pub action: String,
+    /// Each is a thing's name, or a goal as an s-expression.
+    pub args: Vec<String>,
+}
+
+/// A step in its place in a story.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    /// What is done.
+    pub step: Step,
+    /// Who does it; nobody, for a happening.
+    pub actors: Vec<ThingId>,
+    /// Its preconditions, and the conditions of the effects and triggers that fire.
+    pub needs: Vec<Literal>,
+    /// Its effects and those of the triggers that it sets off, whether or not they were so already.
+    pub asserts: Vec<Literal>,
+    /// The part of `asserts` that was not so before.
+    pub changes: Vec<Literal>,
+}
+
+/// One event supplies what a later one needs, and nothing asserts the opposite in between.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CausalLink {
+    /// The supplier's index, or `None` for the start.
+    pub from: Option<usize>,
+    /// The consumer's index, or `None` for the ending.
+    pub to: Option<usize>,
+    /// What is supplied.
+    pub literal: Literal,
+}
+
+/// A frame of commitment: what one character does for one goal.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Frame {
+    /// The character.
+    pub actor: ThingId,
+    /// What the character wants, and reaches.
+    pub goal: Goal,
+    /// The index of the event that gave the character the goal, or `None` for the start.
+    pub motive: Option<usize>,
+    /// The interval of intentionality, in story order. The last event reaches the goal.
+    pub steps: Vec<usize>,
+}
+
+/// A story's structure. The events are in the order in which they happen.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    /// The atoms that are true at the start, as positive literals.
+    pub start: Vec<Literal>,
+    /// What happens.
+    pub events: Vec<Event>,
+    /// Why it can.
+    pub links: Vec<CausalLink>,
+    /// Why the characters do it.
+    pub frames: Vec<Frame>,
+}

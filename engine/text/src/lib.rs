@@ -1,0 +1,1 @@
+//! Corpora, sentences and tokens.

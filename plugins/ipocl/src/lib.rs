@@ -1,0 +1,1 @@
+//! The intentional story planner.

@@ -1,0 +1,1 @@
+//! Case-based retrieval of the next sentence.
