@@ -8,6 +8,7 @@ pub mod corpus;
 mod declaration;
 mod failure;
 mod host;
+pub mod network;
 mod request;
 
 pub use declaration::{Declaration, OptionSpec, OptionType, OptionValue, Options, RequestKind};
