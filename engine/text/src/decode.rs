@@ -1,0 +1,156 @@
+//! Bytes to lines of text, a block at a time, so that a file of any size takes little memory.
+
+use std::{
+    fmt,
+    fs::File,
+    io::{BufRead, BufReader},
+    path::{Path, PathBuf},
+    str::FromStr,
+};
+
+use encoding_rs::{Decoder, DecoderResult};
+
+use crate::Error;
+
+/// The most that one story, or one file read whole, may hold.
+pub const MAX_TEXT_BYTES: usize = 64 << 20;
+
+const BLOCK_BYTES: usize = 64 << 10;
+
+/// How a file's bytes stand for text: UTF-8 by default, or parsed from a name such as `latin1`.
+///
+/// A byte order mark in the file overrides it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl Default for Encoding {
+    fn default() -> Self {
+        Self(encoding_rs::UTF_8)
+    }
+}
+
+impl FromStr for Encoding {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        // The standard's labels have `latin1` and `utf8`, but people also write `latin-1`.
+        [name.to_owned(), name.replace(['-', '_'], "")]
+            .iter()
+            .find_map(|label| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes()))
+            .map(Self)
+            .ok_or_else(|| Error::UnknownEncoding(name.to_owned()))
+    }
+}
+
+impl fmt::Display for Encoding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.name())
+    }
+}
+
+/// Reads a whole file. Every line of the result ends in `\n`, whatever it ended in before.
+pub fn read_text(path: impl AsRef<Path>, encoding: Encoding) -> Result<String, Error> {
+    let mut lines = Lines::open(path.as_ref(), encoding)?;
+    let mut text = String::new();
+    while lines.append_to(&mut text)? {}
+    Ok(text)
+}
+
+/// The lines of one file.
+pub(crate) struct Lines {
+    pub path: PathBuf,
+    /// The number of the line last begun, from 1.
+    pub line: u64,
+    file: BufReader<File>,
+    /// None once the file has ended.
+    decoder: Option<Decoder>,
+    bytes_decoded: u64,
+    /// The offset of the bad bytes that follow `block`, reported once the lines before are read.
+    bad_offset: Option<u64>,
+    block: String,
+    block_read: usize,
+    after_carriage_return: bool,
+}
+
+impl Lines {
+    pub fn open(path: &Path, encoding: Encoding) -> Result<Self, Error> {
+        let file = File::open(path).map_err(|cause| Error::Io { path: path.into(), cause })?;
+        Ok(Self {
+            path: path.into(),
+            line: 0,
+            file: BufReader::with_capacity(BLOCK_BYTES, file),
+            decoder: Some(encoding.0.new_decoder()),
+            bytes_decoded: 0,
+            bad_offset: None,
+            block: String::with_capacity(BLOCK_BYTES),
+            block_read: 0,
+            after_carriage_return: false,
+        })
+    }
+
+    /// Appends the next line and a `\n` to `text`. Gives false if there is none.
+    pub fn append_to(&mut self, text: &mut String) -> Result<bool, Error> {
+        self.line += 1;
+        let start = text.len();
+        loop {
+            let rest = &self.block[self.block_read..];
+            if rest.is_empty() {
+                if self.decode_block()? {
+                    continue;
+                } else if text.len() == start {
+                    return Ok(false);
+                }
+                break;
+            }
+            if std::mem::take(&mut self.after_carriage_return) && rest.starts_with('\n') {
+                self.block_read += 1;
+                continue;
+            }
+            let end = memchr::memchr3(b'\n', b'\r', 0, rest.as_bytes());
+            text.push_str(&rest[..end.unwrap_or(rest.len())]);
+            self.block_read += end.map_or(rest.len(), |end| end + 1);
+            if text.len() > MAX_TEXT_BYTES {
+                return Err(Error::TooLong { path: self.path.clone(), line: self.line });
+            }
+            match end.map(|end| rest.as_bytes()[end]) {
+                Some(0) => return Err(Error::Binary { path: self.path.clone(), line: self.line }),
+                Some(byte) => {
+                    self.after_carriage_return = byte == b'\r';
+                    break;
+                }
+                None => {}
+            }
+        }
+        // Files that were joined end to end keep their byte order marks.
+        if text[start..].starts_with('\u{feff}') {
+            text.remove(start);
+        }
+        text.push('\n');
+        Ok(true)
+    }
+
+    fn decode_block(&mut self) -> Result<bool, Error> {
+        let Some(decoder) = &mut self.decoder else { return Ok(false) };
+        let path = || self.path.clone();
+        if let Some(offset) = self.bad_offset {
+            let encoding = Encoding(decoder.encoding());
+            return Err(Error::BadBytes { path: path(), line: self.line, offset, encoding });
+        }
+        let bytes = self.file.fill_buf().map_err(|cause| Error::Io { path: path(), cause })?;
+        let last = bytes.is_empty();
+        self.block.clear();
+        self.block_read = 0;
+        let (result, used) =
+            decoder.decode_to_string_without_replacement(bytes, &mut self.block, last);
+        self.file.consume(used);
+        self.bytes_decoded += used as u64;
+        match result {
+            DecoderResult::Malformed(bad, beyond) => {
+                self.bad_offset = Some(self.bytes_decoded - u64::from(bad + beyond));
+            }
+            DecoderResult::InputEmpty if last => self.decoder = None,
+            DecoderResult::InputEmpty | DecoderResult::OutputFull => {}
+        }
+        Ok(true)
+    }
+}
