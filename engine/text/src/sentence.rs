@@ -159,6 +159,12 @@ impl<'a> Ending<'a> {
         if self.stops == "." && self.closers.is_empty() {
             return match word {
                 _ if is_title(word) => false,
+                // The pronoun, unless it follows a name.
+                "I" if last_word(self.before.trim_end_matches([' ', 'I']))
+                    .starts_with(char::is_lowercase) =>
+                {
+                    true
+                }
                 _ if is_abbreviation(word) => begins_with_starter(next),
                 "No" | "no" => !next.starts_with(|c: char| c.is_ascii_digit()),
                 // The number of a list's item.
