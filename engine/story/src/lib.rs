@@ -4,11 +4,18 @@
 //! world is judged by the validator, which gives a [`Plan`] with its causal links and frames.
 #![forbid(unsafe_code)]
 
+mod check;
 mod formula;
+pub mod ground;
 mod ids;
 mod literal;
+mod names;
+pub mod pddl;
 mod plan;
 mod problem;
+mod record;
+mod sexp;
+mod validate;
 mod wording;
 mod world;
 
@@ -17,5 +24,7 @@ pub use ids::{ActionId, KindId, PredicateId, ThingId};
 pub use literal::{Atom, Fact, Goal, Literal, Value};
 pub use plan::{CausalLink, Event, Frame, NamedStep, Plan, Step};
 pub use problem::{Origin, Problem, Problems, did_you_mean};
+pub use record::{FrameRecord, LinkRecord, PlanRecord, StepRecord};
+pub use validate::{MOST_STEPS, validate};
 pub use wording::{ThingWording, Wording};
 pub use world::{Action, Domain, Kind, Param, Predicate, Rules, Thing, Trigger, World};

@@ -170,23 +170,20 @@ impl FromStr for Rules {
 }
 
 impl World {
-    /// Whether every `kind` is also an `ancestor`. A kind is its own ancestor.
-    pub fn descends(&self, kind: KindId, ancestor: KindId) -> bool {
-        // Kinds may share ancestors, so each is visited once.
-        let mut seen = vec![kind];
+    /// A kind and then its ancestors, nearest first.
+    pub fn lineage(&self, kind: KindId) -> Vec<KindId> {
+        let mut lineage = indexmap::IndexSet::from([kind]);
         let mut next = 0;
-        while let Some(&kind) = seen.get(next) {
-            if kind == ancestor {
-                return true;
-            }
-            for parent in &self[kind].parents {
-                if !seen.contains(parent) {
-                    seen.push(*parent);
-                }
-            }
+        while let Some(&kind) = lineage.get_index(next) {
+            lineage.extend(&self[kind].parents);
             next += 1;
         }
-        false
+        lineage.into_iter().collect()
+    }
+
+    /// Whether every `kind` is also an `ancestor`. A kind is its own ancestor.
+    pub fn descends(&self, kind: KindId, ancestor: KindId) -> bool {
+        self.lineage(kind).contains(&ancestor)
     }
 
     /// Whether a thing belongs to any of these kinds.

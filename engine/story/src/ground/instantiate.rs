@@ -1,0 +1,104 @@
+//! Turns conditions and effects into formulas over numbered atoms.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::{Formula, Intention, Lit, Outcome, bindings::Extents};
+use crate::{Atom, Condition, Effect, Literal, Value};
+
+/// The atoms met so far, numbered in that order.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Atoms {
+    pub numbered: IndexSet<Atom, FxBuildHasher>,
+    /// One for each `intends` atom, in order.
+    pub intentions: Vec<Intention>,
+}
+
+impl Atoms {
+    pub fn lit(&mut self, literal: Literal) -> Lit {
+        let (number, new) = self.numbered.insert_full(literal.atom);
+        if new && let Atom::Intends { who, goal } = self.numbered[number].clone() {
+            let goal = goal.literals().iter().map(|part| self.lit(part.clone().into())).collect();
+            self.intentions.push(Intention { lit: Lit::new(number, true), actor: who, goal });
+        }
+        Lit::new(number, literal.positive)
+    }
+
+    /// The condition, or if not `positive` its negation, with quantifiers expanded.
+    pub fn formula(
+        &mut self,
+        extents: &Extents,
+        condition: &Condition,
+        positive: bool,
+        scope: &mut Vec<Value>,
+    ) -> Formula {
+        let mut parts = Vec::new();
+        match condition {
+            Condition::Atom(atom, _) => {
+                return Formula::Lit(self.lit(Literal { atom: atom.bind(scope), positive }));
+            }
+            Condition::Goal(variable) => {
+                let goal = self.lit(variable.goal(scope).into());
+                return Formula::Lit(if positive { goal } else { !goal });
+            }
+            Condition::Equal(left, right) => {
+                let holds = (left.bind(scope) == right.bind(scope)) == positive;
+                return if holds { Formula::TRUE } else { Formula::FALSE };
+            }
+            Condition::Not(inner) => return self.formula(extents, inner, !positive, scope),
+            Condition::All(inner) | Condition::Any(inner) => {
+                parts.extend(inner.iter().map(|part| self.formula(extents, part, positive, scope)));
+            }
+            Condition::ForAll(params, inner) | Condition::Exists(params, inner) => {
+                extents.each(params, scope, &mut |scope| {
+                    parts.push(self.formula(extents, inner, positive, scope));
+                });
+            }
+        }
+        let universal = matches!(condition, Condition::All(_) | Condition::ForAll(..));
+        if universal == positive { Formula::all(parts) } else { Formula::any(parts) }
+    }
+
+    /// The effects, grouped by the condition that each lies under.
+    pub fn outcomes(
+        &mut self,
+        extents: &Extents,
+        effects: &[Effect],
+        scope: &mut Vec<Value>,
+    ) -> Vec<Outcome> {
+        let mut outcomes = vec![Outcome { condition: Formula::TRUE, lits: Vec::new() }];
+        self.gather(extents, effects, scope, 0, &mut outcomes);
+        outcomes.retain(|outcome| !outcome.lits.is_empty());
+        outcomes
+    }
+
+    fn gather(
+        &mut self,
+        extents: &Extents,
+        effects: &[Effect],
+        scope: &mut Vec<Value>,
+        within: usize,
+        outcomes: &mut Vec<Outcome>,
+    ) {
+        for effect in effects {
+            match effect {
+                Effect::Assert(Literal { atom, positive }, _) => {
+                    let literal = Literal { atom: atom.bind(scope), positive: *positive };
+                    outcomes[within].lits.push(self.lit(literal));
+                }
+                Effect::Goal(goal) => outcomes[within].lits.push(self.lit(goal.goal(scope).into())),
+                Effect::When(condition, inner) => {
+                    let condition = self.formula(extents, condition, true, scope);
+                    let condition = Formula::all([outcomes[within].condition.clone(), condition]);
+                    if condition != Formula::FALSE {
+                        outcomes.push(Outcome { condition, lits: Vec::new() });
+                        self.gather(extents, inner, scope, outcomes.len() - 1, outcomes);
+                    }
+                }
+                Effect::ForAll(params, inner) => extents.each(params, scope, &mut |scope| {
+                    self.gather(extents, inner, scope, within, outcomes);
+                }),
+            }
+        }
+    }
+}
