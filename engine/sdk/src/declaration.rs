@@ -1,6 +1,6 @@
 //! What a plugin says of itself. Help text, option checks and Lua all read this.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -37,6 +37,18 @@ pub enum RequestKind {
     Score,
     /// Corpus → model folder.
     Train,
+}
+
+impl RequestKind {
+    /// The name that it has in JSON and in messages.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plan => "plan",
+            Self::Continue => "continue",
+            Self::Score => "score",
+            Self::Train => "train",
+        }
+    }
 }
 
 /// One option.
@@ -96,6 +108,18 @@ pub enum OptionValue {
     Number(f64),
     /// For [`OptionType::Choice`] and [`OptionType::Text`].
     Text(String),
+}
+
+/// As a user would write it after `=`.
+impl fmt::Display for OptionValue {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Boolean(value) => value.fmt(f),
+            Self::Integer(value) => value.fmt(f),
+            Self::Number(value) => value.fmt(f),
+            Self::Text(value) => value.fmt(f),
+        }
+    }
 }
 
 /// The options of one call: checked against the declaration, with its defaults filled in.
