@@ -3,14 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Atom, AtomPattern, Condition, Domain, Effect, Fact, GoalPattern, KindId, Origin, Param,
+    Atom, AtomPattern, Condition, Domain, Effect, Fact, GoalPattern, KindId, Moment, Origin, Param,
     Problem, Problems, Term, Variable, World,
     ground::{Extents, Simulator},
-    problem::count,
+    problem::wrong_arity,
 };
 
 const MOST_KINDS: usize = 1_000;
 const MOST_THINGS: usize = 100_000;
+const MOST_IMAGINATION: usize = 16;
 const MOST_VARIABLES: usize = 32;
 /// How many literals one step, the start, the ending or all the triggers together may expand to.
 const MOST_LITERALS: usize = 2_000_000;
@@ -38,6 +39,7 @@ impl World {
         };
         checker.names();
         checker.bodies();
+        checker.constraints();
         if checker.problems.is_empty() {
             Simulator::new(self)?;
             return Ok(());
@@ -116,6 +118,40 @@ impl<'w> Checker<'w> {
         self.place = &world.ending_origin;
         let size = self.condition(&world.ending);
         self.limit(size, &world.ending_origin, "the ending");
+    }
+
+    fn constraints(&mut self) {
+        let world = self.world;
+        self.place = &world.ending_origin;
+        if !(1..=MOST_IMAGINATION).contains(&world.imagination) {
+            self.fault(format!("a thwarted plan may lack from 1 to {MOST_IMAGINATION} steps"));
+        }
+        for constraint in &world.constraints {
+            let place = constraint.origin.as_ref().unwrap_or(&world.ending_origin);
+            for moment in constraint.demand.moments() {
+                self.place = place;
+                match moment {
+                    Moment::State(condition) => {
+                        let size = self.condition(condition);
+                        self.limit(size, place, "the constraint");
+                    }
+                    Moment::Event(pattern) => {
+                        let action = &world[pattern.action];
+                        let (wanted, given) = (action.params.len(), pattern.args.len());
+                        if given > wanted {
+                            self.fault(wrong_arity(&action.name, wanted, given));
+                        }
+                        for (param, arg) in action.params.iter().zip(&pattern.args) {
+                            if let Some(Err(fault)) =
+                                arg.as_ref().map(|it| world.fit(&action.name, param, it))
+                            {
+                                self.fault(fault);
+                            }
+                        }
+                    }
+                }
+            }
+        }
     }
 
     fn limit(&mut self, size: usize, origin: &'w Origin, what: &str) -> bool {
@@ -209,11 +245,10 @@ impl<'w> Checker<'w> {
     fn fact(&mut self, fact: &Fact<Term>) {
         let predicate = &self.world[fact.predicate];
         if predicate.params.len() != fact.args.len() {
-            let wanted = count(predicate.params.len(), "argument");
-            return self.fault(format!(
-                "`{}` takes {wanted}, not {}",
-                predicate.name,
-                fact.args.len()
+            return self.fault(wrong_arity(
+                &predicate.name,
+                predicate.params.len(),
+                fact.args.len(),
             ));
         }
         for (param, &arg) in predicate.params.iter().zip(&fact.args) {

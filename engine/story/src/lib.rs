@@ -5,6 +5,8 @@
 #![forbid(unsafe_code)]
 
 mod check;
+mod constraint;
+mod effort;
 mod formula;
 pub mod ground;
 mod ids;
@@ -15,16 +17,19 @@ mod plan;
 mod problem;
 mod record;
 mod sexp;
-mod validate;
+mod survey;
+pub mod validate;
 mod wording;
 mod world;
 
+pub use constraint::{Constraint, Demand, Moment, StepPattern};
+pub use effort::{Effort, Halt};
 pub use formula::{AtomPattern, Condition, Effect, GoalPattern, Term, Variable};
 pub use ids::{ActionId, KindId, PredicateId, ThingId};
 pub use literal::{Atom, Fact, Goal, Literal, Value};
-pub use plan::{CausalLink, Event, Frame, NamedStep, Plan, Step};
+pub use plan::{Branch, CausalLink, Event, Frame, NamedStep, Plan, Step, Story};
 pub use problem::{Origin, Problem, Problems, did_you_mean};
 pub use record::{FrameRecord, LinkRecord, PlanRecord, StepRecord};
-pub use validate::{MOST_STEPS, validate};
+pub use validate::{MOST_STEPS, Rejection, Validator, validate};
 pub use wording::{ThingWording, Wording};
 pub use world::{Action, Domain, Kind, Param, Predicate, Rules, Thing, Trigger, World};

@@ -85,10 +85,21 @@ impl FromIterator<Literal<Fact>> for Goal {
 }
 
 /// An argument of a step.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Value {
     /// A character, place or object.
     Thing(ThingId),
     /// A goal that the step passes on, as an order does. It is always one literal.
     Goal(Literal<Fact>),
+}
+
+impl Value {
+    /// The thing, unless it is a goal.
+    pub fn thing(&self) -> Option<ThingId> {
+        match self {
+            Self::Thing(thing) => Some(*thing),
+            Self::Goal(_) => None,
+        }
+    }
 }

@@ -1,11 +1,14 @@
 //! Steps, literals and goals by name, in both directions.
 
 use crate::{
-    ActionId, Atom, Domain, Fact, Goal, Literal, NamedStep, Param, PredicateId, Problem, Step,
-    ThingId, Value, World, did_you_mean,
-    problem::count,
+    Action, ActionId, Atom, Condition, Domain, Fact, Goal, Literal, Moment, NamedStep, Param,
+    Predicate, PredicateId, Problem, Step, StepPattern, Term, ThingId, Value, World, did_you_mean,
+    problem::wrong_arity,
     sexp::{self, Sexp, quote},
 };
+
+/// In a pattern of steps, any argument.
+const ANY: &str = "_";
 
 impl World {
     /// A step with its action and arguments by name.
@@ -19,11 +22,21 @@ impl World {
 
     /// A step as an s-expression: `(walk Ada "the mill" "the fair")`.
     pub fn show_step(&self, step: &Step) -> String {
-        let args = step.args.iter().map(|arg| match arg {
+        list(&self[step.action].name, step.args.iter().map(|arg| self.show_value(arg)))
+    }
+
+    /// A pattern of steps as an s-expression, with `_` for any argument.
+    pub fn show_pattern(&self, pattern: &StepPattern) -> String {
+        let show =
+            |arg: &Option<Value>| arg.as_ref().map_or(ANY.to_owned(), |it| self.show_value(it));
+        list(&self[pattern.action].name, pattern.args.iter().map(show))
+    }
+
+    fn show_value(&self, value: &Value) -> String {
+        match value {
             Value::Thing(thing) => self.show_thing(*thing),
             Value::Goal(goal) => self.show_part(goal),
-        });
-        list(&self[step.action].name, args)
+        }
     }
 
     /// A literal as an s-expression.
@@ -74,59 +87,129 @@ impl World {
 
     /// The step with these names, whatever their letter case.
     pub fn parse_step(&self, named: &NamedStep) -> Result<Step, Problem> {
-        self.step_named(named).map_err(|message| Problem { message, origin: None })
+        let step = self.action_named(&named.action).and_then(|action| {
+            let args = self.arguments(&self[action].name, &self[action].params, &named.args)?;
+            Ok(Step { action, args })
+        });
+        step.map_err(|message| Problem { message, origin: None })
     }
 
-    fn step_named(&self, named: &NamedStep) -> Result<Step, String> {
-        let actions = self.actions.iter().map(|action| action.name.as_str());
-        let action = ActionId(position("action", &named.action, actions)?);
-        let args = self.arguments(&self[action].name, &self[action].params, &named.args)?;
-        Ok(Step { action, args })
+    /// Reads a constraint's moments, one s-expression each.
+    ///
+    /// `(ACTION ARG...)` is an event, where `_` or a missing argument matches any. A fact, its
+    /// `not`, or an `and` of these is a state. A name that is both an action's and a fact's means
+    /// the action, except inside `and` or `not`.
+    pub fn parse_moments(&self, text: &str) -> Result<Vec<Moment>, Problem> {
+        let moments = sexp::parse("", &format!("({text}\n)")).and_then(|all| {
+            let all = all.list("moments")?.iter().map(|it| self.moment_written(it));
+            all.collect::<Result<Vec<_>, _>>()
+        });
+        let message = match moments {
+            Ok(moments) if !moments.is_empty() => return Ok(moments),
+            Ok(_) => "expected an event or a fact in brackets".to_owned(),
+            Err(problem) => problem.message,
+        };
+        Err(Problem { message: format!("in `{text}`: {message}"), origin: None })
+    }
+
+    fn moment_written(&self, written: &Sexp) -> Result<Moment, Problem> {
+        let (name, args) = written.call("an event or a fact")?;
+        let is_fact = same(name, "not") || self.predicate_named(name, args.len()).is_ok();
+        let parts = match self.action_named(name) {
+            _ if same(name, "and") => args,
+            Ok(action) => {
+                let pattern = self.pattern(action, args).map_err(|it| written.problem(it))?;
+                return Ok(Moment::Event(pattern));
+            }
+            Err(_) if is_fact => std::slice::from_ref(written),
+            Err(_) => {
+                let facts = self.predicates.iter().map(|it| it.name.as_str());
+                let hint = did_you_mean(name, facts.chain(self.actions.iter().map(|it| &*it.name)));
+                return Err(written.problem(format!("no action or fact is called `{name}`{hint}")));
+            }
+        };
+        let conditions = parts.iter().map(|part| {
+            let Literal { atom: Fact { predicate, args }, positive } = self.goal_written(part)?;
+            let fact = Fact { predicate, args: args.into_iter().map(Term::Thing).collect() };
+            let atom = Condition::Atom(Atom::Fact(fact), self[predicate].origin.clone());
+            Ok(if positive { atom } else { Condition::Not(Box::new(atom)) })
+        });
+        Ok(Moment::State(Condition::All(conditions.collect::<Result<_, Problem>>()?)))
+    }
+
+    fn pattern(&self, action: ActionId, args: &[Sexp]) -> Result<StepPattern, String> {
+        let Action { name, params, .. } = &self[action];
+        if args.len() > params.len() {
+            return Err(wrong_arity(name, params.len(), args.len()));
+        }
+        let args = params.iter().zip(args).map(|(param, arg)| match arg.argument() {
+            any if any == ANY => Ok(None),
+            arg => self.argument(name, param, &arg).map(Some),
+        });
+        Ok(StepPattern { action, args: args.collect::<Result<_, _>>()? })
+    }
+
+    fn action_named(&self, name: &str) -> Result<ActionId, String> {
+        position("action", name, self.actions.iter().map(|it| it.name.as_str())).map(ActionId)
     }
 
     fn arguments(
         &self,
         owner: &str,
         params: &[Param],
-        args: &[impl AsRef<str>],
+        args: &[String],
     ) -> Result<Vec<Value>, String> {
         if params.len() != args.len() {
-            let wanted = count(params.len(), "argument");
-            return Err(format!("`{owner}` takes {wanted}, not {}", args.len()));
+            return Err(wrong_arity(owner, params.len(), args.len()));
         }
-        let value = |param: &Param, arg: &str| match &param.domain {
+        params.iter().zip(args).map(|(param, arg)| self.argument(owner, param, arg)).collect()
+    }
+
+    fn argument(&self, owner: &str, param: &Param, arg: &str) -> Result<Value, String> {
+        let value = match &param.domain {
             Domain::Goals => (sexp::parse("", arg).and_then(|goal| self.goal_written(&goal)))
                 .map(Value::Goal)
-                .map_err(|problem| format!("in the goal `{arg}`: {}", problem.message)),
-            Domain::Things(kinds) => {
+                .map_err(|problem| format!("in the goal `{arg}`: {}", problem.message))?,
+            Domain::Things(_) => {
                 let things = self.things.iter().map(|thing| thing.name.as_str());
-                let thing = ThingId(position("thing", arg, things)?);
-                if self.is_a(thing, kinds) {
-                    return Ok(Value::Thing(thing));
-                }
-                let wanted = self.show_domain(&param.domain);
-                Err(format!(
-                    "the `{}` of `{owner}` must be {wanted}, and `{arg}` is not",
-                    param.name
-                ))
+                Value::Thing(ThingId(position("thing", arg, things)?))
             }
         };
-        params.iter().zip(args).map(|(param, arg)| value(param, arg.as_ref())).collect()
+        self.fit(owner, param, &value).map(|()| value)
+    }
+
+    /// Whether a value is of the kind that a parameter of an action or predicate takes.
+    pub(crate) fn fit(&self, owner: &str, param: &Param, value: &Value) -> Result<(), String> {
+        match (&param.domain, value) {
+            (Domain::Things(kinds), Value::Thing(thing)) if self.is_a(*thing, kinds) => Ok(()),
+            (Domain::Goals, Value::Goal(Literal { atom, .. })) => {
+                let Predicate { name, params, .. } = &self[atom.predicate];
+                if params.len() != atom.args.len() {
+                    return Err(wrong_arity(name, params.len(), atom.args.len()));
+                }
+                let mut args = params.iter().zip(&atom.args);
+                args.try_for_each(|(param, &arg)| self.fit(name, param, &Value::Thing(arg)))
+            }
+            _ => Err(format!(
+                "the `{}` of `{owner}` must be {}, and {} is not",
+                param.name,
+                self.show_domain(&param.domain),
+                self.show_value(value)
+            )),
+        }
     }
 
     fn goal_written(&self, goal: &Sexp) -> Result<Literal<Fact>, Problem> {
         let (name, args) = goal.call("a fact")?;
-        if let (true, [inner]) = (name.eq_ignore_ascii_case("not"), args) {
+        if let (true, [inner]) = (same(name, "not"), args) {
             return Ok(self.goal_written(inner)?.negated());
         }
-        let args = args.iter().map(|arg| arg.word("a thing")).collect::<Result<Vec<_>, _>>()?;
-        let predicate = self.predicate_named(name, args.len()).map_err(|m| goal.problem(m))?;
-        let values = self.arguments(name, &self[predicate].params, &args);
-        let args =
-            values.map_err(|message| goal.problem(message))?.into_iter().filter_map(|value| {
-                if let Value::Thing(thing) = value { Some(thing) } else { None }
-            });
-        Ok(Literal { atom: Fact { predicate, args: args.collect() }, positive: true })
+        let args: Vec<_> = args.iter().map(Sexp::argument).collect();
+        let fact = self.predicate_named(name, args.len()).and_then(|predicate| {
+            let values = self.arguments(name, &self[predicate].params, &args)?;
+            Ok(Fact { predicate, args: values.iter().filter_map(Value::thing).collect() })
+        });
+        Ok(Literal { atom: fact.map_err(|message| goal.problem(message))?, positive: true })
     }
 
     /// The predicate of this name and arity, or else of this name alone.

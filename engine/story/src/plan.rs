@@ -22,6 +22,45 @@ pub struct NamedStep {
     pub args: Vec<String>,
 }
 
+/// Steps to be judged. `S` is [`Step`] or [`NamedStep`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Story<S = Step> {
+    /// What happens, in order.
+    pub steps: Vec<S>,
+    /// Thwarted plans that may explain some of the steps. The validator looks for any others.
+    #[serde(default = "Vec::new")]
+    pub branches: Vec<Branch<S>>,
+}
+
+impl<S> From<Vec<S>> for Story<S> {
+    fn from(steps: Vec<S>) -> Self {
+        Self { steps, branches: Vec::new() }
+    }
+}
+
+impl<S> Story<S> {
+    /// The same story with each step converted.
+    pub fn try_map<T, E>(
+        &self,
+        mut convert: impl FnMut(&S) -> Result<T, E>,
+    ) -> Result<Story<T>, E> {
+        let mut all = |steps: &[S]| steps.iter().map(&mut convert).collect::<Result<_, E>>();
+        let steps = all(&self.steps)?;
+        let branches =
+            self.branches.iter().map(|it| Ok(Branch { fork: it.fork, steps: all(&it.steps)? }));
+        Ok(Story { steps, branches: branches.collect::<Result<_, E>>()? })
+    }
+}
+
+/// The steps that would have finished a thwarted plan.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Branch<S = Step> {
+    /// How many steps have really happened before them.
+    pub fork: usize,
+    /// The imagined steps.
+    pub steps: Vec<S>,
+}
+
 /// A step in its place in a story.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
@@ -35,6 +74,9 @@ pub struct Event {
     pub asserts: Vec<Literal>,
     /// The part of `asserts` that was not so before.
     pub changes: Vec<Literal>,
+    /// `None` if it happens. Otherwise it is imagined, and this numbers its branch, which forks
+    /// after the last event before it that happens.
+    pub branch: Option<usize>,
 }
 
 /// One event supplies what a later one needs, and nothing asserts the opposite in between.
@@ -53,20 +95,21 @@ pub struct CausalLink {
 pub struct Frame {
     /// The character.
     pub actor: ThingId,
-    /// What the character wants, and reaches.
+    /// What the character wants.
     pub goal: Goal,
     /// The index of the event that gave the character the goal, or `None` for the start.
     pub motive: Option<usize>,
-    /// The interval of intentionality, in story order. The last event reaches the goal.
+    /// The interval of intentionality, in story order. The last event reaches the goal or, if
+    /// it is imagined, would have. Under the `conflict` rules it may be a delegate's.
     pub steps: Vec<usize>,
 }
 
-/// A story's structure. The events are in the order in which they happen.
+/// A story's structure: its events in one order that its links and frames allow.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
     /// The atoms that are true at the start, as positive literals.
     pub start: Vec<Literal>,
-    /// What happens.
+    /// What happens, and what thwarted characters meant to do.
     pub events: Vec<Event>,
     /// Why it can.
     pub links: Vec<CausalLink>,

@@ -83,3 +83,7 @@ pub fn did_you_mean<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+pub(crate) fn wrong_arity(name: &str, wanted: usize, given: usize) -> String {
+    format!("`{name}` takes {}, not {given}", count(wanted, "argument"))
+}

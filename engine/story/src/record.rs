@@ -25,6 +25,9 @@ pub struct StepRecord {
     pub actors: Vec<String>,
     /// Whether it takes place.
     pub happens: bool,
+    /// If it does not, the number of its branch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<usize>,
 }
 
 /// A [`CausalLink`](crate::CausalLink) by name.
@@ -57,7 +60,8 @@ impl PlanRecord {
         let steps = plan.events.iter().map(|event| StepRecord {
             step: world.name_step(&event.step),
             actors: event.actors.iter().map(|&actor| world[actor].name.clone()).collect(),
-            happens: true,
+            happens: event.branch.is_none(),
+            branch: event.branch,
         });
         let links = plan.links.iter().map(|link| LinkRecord {
             from: link.from,

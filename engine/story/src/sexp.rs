@@ -25,6 +25,20 @@ impl Sexp {
         Problem::at(&self.origin, message)
     }
 
+    /// As the argument of a named step: a word bare, and a list as it is written.
+    pub fn argument(&self) -> String {
+        let quoted = |item: &Self| match &item.form {
+            Form::Word(word) => quote(word).into_owned(),
+            Form::List(_) => item.argument(),
+        };
+        match &self.form {
+            Form::Word(word) => word.clone(),
+            Form::List(items) => {
+                format!("({})", Vec::from_iter(items.iter().map(quoted)).join(" "))
+            }
+        }
+    }
+
     /// The word that this must be. `what` names it for the error.
     pub fn word(&self, what: &str) -> Result<&str, Problem> {
         match &self.form {

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Condition, Effect, KindId, Origin, Term, ThingId, ThingWording, Wording};
+use crate::{Condition, Constraint, Effect, KindId, Origin, Term, ThingId, ThingWording, Wording};
 
 /// Everything that a planner and a narrator know of a world.
 ///
@@ -31,6 +31,10 @@ pub struct World {
     pub ending: Condition,
     /// Where the ending was written.
     pub ending_origin: Origin,
+    /// What else the author asks of a story.
+    pub constraints: Vec<Constraint>,
+    /// Under [`Rules::Conflict`], the most steps that a thwarted plan may lack.
+    pub imagination: usize,
 }
 
 /// A type of thing.
@@ -133,17 +137,20 @@ pub enum Rules {
     Causal,
     /// Also, each actor's step serves a goal that the actor was given and reaches (IPOCL).
     Intentional,
+    /// As `Intentional`, but a character's plan may be thwarted (CPOCL, Glaive).
+    Conflict,
 }
 
 impl Rules {
     /// Every rule set.
-    pub const ALL: [Self; 2] = [Self::Causal, Self::Intentional];
+    pub const ALL: [Self; 3] = [Self::Causal, Self::Intentional, Self::Conflict];
 
     /// The name that users write.
     pub fn name(self) -> &'static str {
         match self {
             Self::Causal => "causal",
             Self::Intentional => "intentional",
+            Self::Conflict => "conflict",
         }
     }
 }
@@ -170,6 +177,9 @@ impl FromStr for Rules {
 }
 
 impl World {
+    /// The default for [`Self::imagination`]: the least that admits Glaive's `western` story.
+    pub const IMAGINATION: usize = 4;
+
     /// A kind and then its ancestors, nearest first.
     pub fn lineage(&self, kind: KindId) -> Vec<KindId> {
         let mut lineage = indexmap::IndexSet::from([kind]);

@@ -1,17 +1,18 @@
 //! The ways of binding variables, and patterns under a binding.
 
-use std::{borrow::Cow, ops::ControlFlow};
+use std::{borrow::Cow, collections::BTreeSet};
 
 use crate::{
-    Atom, AtomPattern, Condition, Domain, Effect, Fact, Goal, GoalPattern, KindId, Literal, Param,
-    Term, ThingId, Value, Variable, World,
+    Atom, AtomPattern, Condition, Domain, Effort, Fact, Goal, GoalPattern, Halt, KindId, Literal,
+    Param, PredicateId, Term, ThingId, Value, Variable, World,
 };
 
 /// The things of each kind.
 #[derive(Clone, Debug)]
-pub(crate) struct Extents(Vec<Vec<ThingId>>);
+pub struct Extents(Vec<Vec<ThingId>>);
 
 impl Extents {
+    /// Sorts a world's things into their kinds.
     pub fn new(world: &World) -> Self {
         let lineages: Vec<_> = (0..world.kinds.len()).map(|k| world.lineage(KindId(k))).collect();
         let mut extents = vec![Vec::new(); world.kinds.len()];
@@ -40,7 +41,7 @@ impl Extents {
     }
 
     /// Calls `visit` with `scope` extended by each binding of these variables.
-    pub fn each(
+    pub(crate) fn each(
         &self,
         params: &[Param],
         scope: &mut Vec<Value>,
@@ -52,6 +53,60 @@ impl Extents {
             self.each(rest, scope, visit);
             scope.pop();
         }
+    }
+}
+
+/// The values that steps may take as arguments.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Cast {
+    /// The things, or `None` for all of them. Quantifiers range over all of them regardless.
+    pub things: Option<BTreeSet<ThingId>>,
+    /// The goals, or `None` for every literal that could matter.
+    pub goals: Option<BTreeSet<Literal<Fact>>>,
+}
+
+impl Cast {
+    /// The values that a variable can take.
+    pub(crate) fn values(
+        &self,
+        world: &World,
+        extents: &Extents,
+        domain: &Domain,
+        effort: &mut Effort,
+    ) -> Result<Vec<Value>, Halt> {
+        if let Domain::Things(_) = domain {
+            let cast = |thing: &ThingId| self.things.as_ref().is_none_or(|it| it.contains(thing));
+            return Ok(extents
+                .things(domain)
+                .iter()
+                .copied()
+                .filter(cast)
+                .map(Value::Thing)
+                .collect());
+        }
+        if let Some(goals) = &self.goals {
+            return Ok(goals.iter().cloned().map(Value::Goal).collect());
+        }
+        // A goal that nothing can change gives no motive, so one of those stands for them all.
+        let (rigid, all) = (world.rigid_predicates(), world.reads_goals());
+        let mut goals = Vec::new();
+        for (index, predicate) in world.predicates.iter().enumerate() {
+            if rigid[index] && !all && !goals.is_empty() {
+                continue;
+            }
+            let values =
+                predicate.params.iter().map(|it| self.values(world, extents, &it.domain, effort));
+            let anything = Condition::All(Vec::new());
+            let join = Join::new(values.collect::<Result<_, _>>()?, &anything);
+            join.run(&mut Vec::new(), &|_, _, _| true, effort, &mut |scope, effort| {
+                let args = scope.iter().filter_map(Value::thing).collect();
+                let goal =
+                    Literal { atom: Fact { predicate: PredicateId(index), args }, positive: true };
+                goals.extend([goal.clone(), goal.negated()].map(Value::Goal));
+                effort.hold(goals.len() * 100)
+            })?;
+        }
+        Ok(goals)
     }
 }
 
@@ -84,57 +139,31 @@ impl<'w> Join<'w> {
         self.tests[bound.unwrap_or(0)].push((condition, positive));
     }
 
-    /// Visits each binding for which `possible` admits every plain conjunct. The visitor is also
-    /// called, with `None`, for each value that is tried, so that it can stop a fruitless search.
-    pub fn run<C, B>(
+    /// Visits each binding for which `possible` admits every plain conjunct.
+    pub fn run(
         &self,
-        context: &mut C,
         scope: &mut Vec<Value>,
-        possible: &impl Fn(&C, &Fact<Term>, bool, &[Value]) -> bool,
-        visit: &mut impl FnMut(&mut C, Option<&mut Vec<Value>>) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        let admitted = self.tests[scope.len()].iter().all(|&(test, positive)| match test {
+        possible: &impl Fn(&Fact<Term>, bool, &[Value]) -> bool,
+        effort: &mut Effort,
+        visit: &mut impl FnMut(&mut Vec<Value>, &mut Effort) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let tests = &self.tests[scope.len()];
+        effort.spend(1 + tests.len())?;
+        let admitted = tests.iter().all(|&(test, positive)| match test {
             Condition::Equal(left, right) => (left.bind(scope) == right.bind(scope)) == positive,
-            Condition::Atom(Atom::Fact(fact), _) => possible(context, fact, positive, scope),
+            Condition::Atom(Atom::Fact(fact), _) => possible(fact, positive, scope),
             _ => true,
         });
         if !admitted {
-            return visit(context, None);
+            return Ok(());
         }
-        let Some(values) = self.candidates.get(scope.len()) else {
-            return visit(context, Some(scope));
-        };
+        let Some(values) = self.candidates.get(scope.len()) else { return visit(scope, effort) };
         for value in values {
             scope.push(value.clone());
-            let flow = self.run(context, scope, possible, visit);
+            self.run(scope, possible, effort, visit)?;
             scope.pop();
-            flow?;
         }
-        ControlFlow::Continue(())
-    }
-}
-
-impl World {
-    /// For each predicate, whether it is the same in every state.
-    pub(crate) fn rigid_predicates(&self) -> Vec<bool> {
-        let mut rigid = vec![true; self.predicates.len()];
-        let effects = self.actions.iter().map(|action| &action.effects);
-        let mut pending: Vec<_> = effects.chain(self.triggers.iter().map(|t| &t.effects)).collect();
-        while let Some(effects) = pending.pop() {
-            for effect in effects {
-                match effect {
-                    Effect::Assert(Literal { atom: Atom::Fact(fact), .. }, _) => {
-                        rigid[fact.predicate.0] = false;
-                    }
-                    Effect::Assert(..) => {}
-                    Effect::Goal(_) => rigid.fill(false),
-                    Effect::When(_, inner) | Effect::ForAll(_, inner) => {
-                        pending.push(inner);
-                    }
-                }
-            }
-        }
-        rigid
+        Ok(())
     }
 }
 

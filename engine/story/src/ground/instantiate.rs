@@ -3,25 +3,43 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Formula, Intention, Lit, Outcome, bindings::Extents};
-use crate::{Atom, Condition, Effect, Literal, Value};
+use super::{Delegation, Extents, Formula, Intention, Lit, Minds, Outcome};
+use crate::{Atom, Condition, Effect, Fact, Goal, Literal, Value};
 
 /// The atoms met so far, numbered in that order.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Atoms {
     pub numbered: IndexSet<Atom, FxBuildHasher>,
-    /// One for each `intends` atom, in order.
-    pub intentions: Vec<Intention>,
+    pub minds: Minds,
 }
 
 impl Atoms {
     pub fn lit(&mut self, literal: Literal) -> Lit {
         let (number, new) = self.numbered.insert_full(literal.atom);
-        if new && let Atom::Intends { who, goal } = self.numbered[number].clone() {
-            let goal = goal.literals().iter().map(|part| self.lit(part.clone().into())).collect();
-            self.intentions.push(Intention { lit: Lit::new(number, true), actor: who, goal });
+        if new && !matches!(self.numbered[number], Atom::Fact(_)) {
+            let (atom, lit) = (self.numbered[number].clone(), Lit::new(number, true));
+            let mut lits = |goal: &Goal| {
+                goal.literals().iter().map(|part| self.lit(part.clone().into())).collect()
+            };
+            match atom {
+                Atom::Intends { who, goal } => {
+                    let goal = lits(&goal);
+                    self.minds.add_intention(Intention { lit, actor: who, goal });
+                }
+                Atom::Delegated { by, goal, to } => {
+                    let goal = lits(&goal);
+                    self.minds.add_delegation(goal, Delegation { lit, by, to });
+                }
+                Atom::Fact(_) => {}
+            }
         }
         Lit::new(number, literal.positive)
+    }
+
+    /// Whether a fact, or its negation, passes a test. One that has no number is false.
+    pub fn admits(&self, fact: Fact, positive: bool, test: impl Fn(Lit) -> bool) -> bool {
+        let number = self.numbered.get_index_of(&Atom::Fact(fact));
+        number.map_or(!positive, |number| test(Lit::new(number, positive)))
     }
 
     /// The condition, or if not `positive` its negation, with quantifiers expanded.

@@ -1,4 +1,4 @@
-//! Propositional literals, formulas and states.
+//! Propositional literals, formulas, rules and states.
 
 use std::ops::Not;
 
@@ -175,6 +175,18 @@ impl Formula {
     }
 }
 
+impl Not for &Formula {
+    type Output = Formula;
+
+    fn not(self) -> Formula {
+        match self {
+            Formula::Lit(lit) => Formula::Lit(!*lit),
+            Formula::All(parts) => Formula::any(parts.iter().map(Not::not)),
+            Formula::Any(parts) => Formula::all(parts.iter().map(Not::not)),
+        }
+    }
+}
+
 /// The literals that an effect asserts, if a condition held beforehand.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome {
@@ -182,4 +194,43 @@ pub struct Outcome {
     pub condition: Formula,
     /// What is asserted.
     pub lits: Vec<Lit>,
+}
+
+/// A condition with its effects: the body of a step, or a trigger for particular things.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    /// When it applies.
+    pub condition: Formula,
+    /// What it asserts.
+    pub outcomes: Vec<Outcome>,
+}
+
+impl Rule {
+    /// Every literal in its conditions.
+    pub fn reads(&self) -> Vec<Lit> {
+        let mut lits = Vec::new();
+        self.condition.lits(&mut lits);
+        self.outcomes.iter().for_each(|outcome| outcome.condition.lits(&mut lits));
+        lits
+    }
+
+    /// Every literal that it can assert.
+    pub fn writes(&self) -> impl Iterator<Item = Lit> {
+        self.outcomes.iter().flat_map(|outcome| outcome.lits.iter().copied())
+    }
+
+    /// Roughly how many literals it has.
+    pub(crate) fn size(&self) -> usize {
+        self.condition.conjuncts().len() + self.writes().count()
+    }
+
+    /// Replaces the literals whose value is known, and drops what can then never happen.
+    pub(super) fn simplify(&mut self, known: &impl Fn(Lit) -> Option<Formula>) {
+        let conditions = self.outcomes.iter_mut().map(|outcome| &mut outcome.condition);
+        for condition in conditions.chain([&mut self.condition]) {
+            *condition = condition.map(&|lit| known(lit).unwrap_or(Formula::Lit(lit)));
+        }
+        let possible = self.condition != Formula::FALSE;
+        self.outcomes.retain(|outcome| possible && outcome.condition != Formula::FALSE);
+    }
 }

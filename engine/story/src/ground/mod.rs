@@ -1,12 +1,21 @@
 //! A world with its variables bound and its atoms numbered, ready to run.
 //!
-//! The validator and the planners run steps through the same [`Simulator`].
+//! The validator and the planners run steps through the same [`Simulator`]. It grounds a step when
+//! it is asked to; a [`Task`] grounds all that a [`Cast`] can do.
 
 mod bindings;
 mod instantiate;
 mod logic;
+mod minds;
+mod monitor;
+mod reach;
 mod simulator;
+mod task;
 
-pub(crate) use bindings::Extents;
-pub use logic::{Formula, Lit, Outcome, State};
-pub use simulator::{Intention, Operator, Rule, Scene, Simulator};
+pub use bindings::{Cast, Extents};
+pub use logic::{Formula, Lit, Outcome, Rule, State};
+pub use minds::{Delegation, Fulfilment, Intention, Minds};
+pub use monitor::{Breach, Monitor, Passed};
+pub use reach::Reach;
+pub use simulator::{Operator, Scene, Simulator};
+pub use task::{Bounded, OpId, Task};

@@ -1,27 +1,19 @@
 //! What a step does to a state.
 
-use std::{collections::BTreeSet, convert::Infallible, ops::ControlFlow};
+use std::{collections::BTreeSet, rc::Rc};
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    Formula, Lit, Outcome, State,
-    bindings::{Extents, Join},
-    instantiate::Atoms,
+    Cast, Extents, Formula, Lit, Minds, Monitor, Rule, State, bindings::Join, instantiate::Atoms,
 };
-use crate::{Atom, Condition, Effect, Fact, Literal, Problem, Step, Term, ThingId, Value, World};
+use crate::{
+    ActionId, Condition, Effect, Effort, Fact, Halt, Literal, Param, Problem, Step, Term, ThingId,
+    Value, World,
+};
 
 /// A trigger that fires this often for the same things after one step is taken never to stop.
 const MOST_FIRINGS: usize = 1_000;
-
-/// A condition with its effects: the body of a step, or a trigger for particular things.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Rule {
-    /// When it applies.
-    pub condition: Formula,
-    /// What it asserts.
-    pub outcomes: Vec<Outcome>,
-}
 
 /// A step that is ready to run.
 #[derive(Clone, Debug, PartialEq)]
@@ -32,17 +24,6 @@ pub struct Operator {
     pub actors: Vec<ThingId>,
     /// Its precondition and effects.
     pub rule: Rule,
-}
-
-/// An `intends` atom taken apart.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Intention {
-    /// The atom itself.
-    pub lit: Lit,
-    /// Who wants.
-    pub actor: ThingId,
-    /// What is wanted: all of these.
-    pub goal: Vec<Lit>,
 }
 
 /// What a step did, the triggers that it set off included.
@@ -60,14 +41,16 @@ pub struct Scene {
 #[derive(Clone, Debug)]
 pub struct Simulator<'w> {
     world: &'w World,
-    pub(super) extents: Extents,
-    pub(super) atoms: Atoms,
+    extents: Extents,
+    atoms: Atoms,
     /// Each trigger for each binding that the unchanging facts allow, with the trigger's index.
     triggers: Vec<(usize, Rule)>,
     /// For each atom, the triggers that mention it.
     watchers: FxHashMap<usize, Vec<usize>>,
     start: State,
     ending: Formula,
+    monitor: Monitor,
+    shared: FxHashMap<Step, Rc<Operator>>,
 }
 
 impl<'w> Simulator<'w> {
@@ -77,10 +60,21 @@ impl<'w> Simulator<'w> {
         let mut atoms = Atoms::default();
         let outcomes = atoms.outcomes(&extents, &world.start, &mut Vec::new());
         let ending = atoms.formula(&extents, &world.ending, true, &mut Vec::new());
+        let monitor = Monitor::new(world, |it| atoms.formula(&extents, it, true, &mut Vec::new()));
         let mut scene = Scene::from(State::default());
         scene.enact(&Rule { condition: Formula::TRUE, outcomes });
         let (triggers, watchers, start) = (Vec::new(), FxHashMap::default(), scene.after.clone());
-        let mut simulator = Self { world, extents, atoms, triggers, watchers, start, ending };
+        let mut simulator = Self {
+            world,
+            extents,
+            atoms,
+            triggers,
+            watchers,
+            start,
+            ending,
+            monitor,
+            shared: FxHashMap::default(),
+        };
         simulator.ground_triggers();
         simulator.settle(&mut scene, (0..simulator.triggers.len()).collect())?;
         simulator.start = scene.after;
@@ -89,23 +83,24 @@ impl<'w> Simulator<'w> {
 
     fn ground_triggers(&mut self) {
         let rigid = self.world.rigid_predicates();
-        let possible = |this: &Self, fact: &Fact<Term>, positive: bool, scope: &[Value]| {
-            let atom = || this.atoms.numbered.get_index_of(&Atom::Fact(fact.bind(scope)));
-            !rigid[fact.predicate.0]
-                || atom().map_or(!positive, |atom| this.start.holds(Lit::new(atom, positive)))
-        };
         for (index, trigger) in self.world.triggers.iter().enumerate() {
-            let values = |domain| self.extents.things(domain).into_owned();
-            let candidates = (trigger.params.iter())
-                .map(|param| values(&param.domain).into_iter().map(Value::Thing).collect());
-            let join = Join::new(candidates.collect(), &trigger.condition);
-            join.run(self, &mut Vec::new(), &possible, &mut |this, scope| {
-                if let Some(scope) = scope {
-                    let rule = this.rule(&trigger.condition, &trigger.effects, scope);
-                    this.triggers.push((index, rule));
-                }
-                ControlFlow::<Infallible>::Continue(())
+            let possible = |fact: &Fact<Term>, positive, scope: &[Value]| {
+                !rigid[fact.predicate.0]
+                    || self.atoms.admits(fact.bind(scope), positive, |lit| self.start.holds(lit))
+            };
+            // The world's check has bounded this work, so nothing halts it.
+            let (effort, mut scopes) = (&mut Effort::new(&|| false), Vec::new());
+            let join = self.join(&trigger.params, &trigger.condition, &Cast::default(), effort);
+            _ = join.and_then(|join| {
+                join.run(&mut Vec::new(), &possible, effort, &mut |scope, _| {
+                    scopes.push(scope.clone());
+                    Ok(())
+                })
             });
+            for mut scope in scopes {
+                let rule = self.rule(&trigger.condition, &trigger.effects, &mut scope);
+                self.triggers.push((index, rule));
+            }
         }
         for (index, (_, rule)) in self.triggers.iter().enumerate() {
             for lit in rule.reads().into_iter().chain(rule.writes()) {
@@ -117,6 +112,40 @@ impl<'w> Simulator<'w> {
     fn rule(&mut self, condition: &Condition, effects: &[Effect], scope: &mut Vec<Value>) -> Rule {
         let condition = self.atoms.formula(&self.extents, condition, true, scope);
         Rule { condition, outcomes: self.atoms.outcomes(&self.extents, effects, scope) }
+    }
+
+    fn join(
+        &self,
+        params: &[Param],
+        condition: &'w Condition,
+        cast: &Cast,
+        effort: &mut Effort,
+    ) -> Result<Join<'w>, Halt> {
+        let values =
+            params.iter().map(|it| cast.values(self.world, &self.extents, &it.domain, effort));
+        Ok(Join::new(values.collect::<Result<_, _>>()?, condition))
+    }
+
+    /// Visits the steps of an action for which each plain fact in the precondition is `possible`.
+    pub(crate) fn steps(
+        &self,
+        action: ActionId,
+        cast: &Cast,
+        possible: &impl Fn(Lit) -> bool,
+        effort: &mut Effort,
+        visit: &mut impl FnMut(&Step, &mut Effort) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let schema = &self.world[action];
+        let join = self.join(&schema.params, &schema.precondition, cast, effort)?;
+        let possible = |fact: &Fact<Term>, positive, scope: &[Value]| {
+            self.atoms.admits(fact.bind(scope), positive, possible)
+        };
+        join.run(&mut Vec::new(), &possible, effort, &mut |scope, effort| {
+            let step = Step { action, args: std::mem::take(scope) };
+            let visited = visit(&step, effort);
+            *scope = step.args;
+            visited
+        })
     }
 
     /// The world that it runs.
@@ -139,9 +168,14 @@ impl<'w> Simulator<'w> {
         self.atoms.numbered.len()
     }
 
-    /// The intentions that have been numbered so far.
-    pub fn intentions(&self) -> &[Intention] {
-        &self.atoms.intentions
+    /// The author's constraints.
+    pub fn monitor(&self) -> &Monitor {
+        &self.monitor
+    }
+
+    /// The intentions and delegations that have been numbered so far.
+    pub fn minds(&self) -> &Minds {
+        &self.atoms.minds
     }
 
     /// The triggers, each for particular things, in the order in which they are tried.
@@ -165,6 +199,15 @@ impl<'w> Simulator<'w> {
         }
         let rule = self.rule(&action.precondition, &action.effects, &mut step.args.clone());
         Operator { step: step.clone(), actors, rule }
+    }
+
+    /// As [`Self::operator`], for a step that is likely to be asked for again.
+    pub(crate) fn shared_operator(&mut self, step: &Step) -> Rc<Operator> {
+        if !self.shared.contains_key(step) {
+            let operator = Rc::new(self.operator(step));
+            self.shared.insert(step.clone(), operator);
+        }
+        Rc::clone(&self.shared[step])
     }
 
     /// Takes a step whose precondition holds. That fails only if a trigger never stops firing.
@@ -215,21 +258,6 @@ impl<'w> Simulator<'w> {
     /// The indices of the triggers that a change in these literals' atoms can set off.
     pub(super) fn watching(&self, lits: &[Lit]) -> impl Iterator<Item = usize> {
         lits.iter().filter_map(|lit| self.watchers.get(&lit.atom())).flatten().copied()
-    }
-}
-
-impl Rule {
-    /// Every literal in its conditions.
-    pub fn reads(&self) -> Vec<Lit> {
-        let mut lits = Vec::new();
-        self.condition.lits(&mut lits);
-        self.outcomes.iter().for_each(|outcome| outcome.condition.lits(&mut lits));
-        lits
-    }
-
-    /// Every literal that it can assert.
-    pub fn writes(&self) -> impl Iterator<Item = Lit> {
-        self.outcomes.iter().flat_map(|outcome| outcome.lits.iter().copied())
     }
 }
 

@@ -34,7 +34,7 @@ impl Reader {
         let intentional = domain.items(":requirements").any(|it| is(it, ":intentionality"));
         let world = World {
             name: problem.name.to_owned(),
-            rules: if intentional { Rules::Intentional } else { Rules::Causal },
+            rules: if intentional { Rules::Conflict } else { Rules::Causal },
             kinds: Vec::new(),
             things: Vec::new(),
             predicates: Vec::new(),
@@ -43,6 +43,8 @@ impl Reader {
             start: Vec::new(),
             ending: Condition::All(Vec::new()),
             ending_origin: problem.whole.origin.clone(),
+            constraints: Vec::new(),
+            imagination: World::IMAGINATION,
         };
         let mut problems = domain.unknown(&DOMAIN);
         problems.extend(problem.unknown(&PROBLEM));

@@ -4,7 +4,7 @@ use super::Reader;
 use crate::{
     Atom, AtomPattern, Condition, Effect, Fact, GoalPattern, Literal, Problem, Term, Variable,
     did_you_mean,
-    problem::count,
+    problem::wrong_arity,
     sexp::{Form, Sexp},
 };
 
@@ -156,7 +156,5 @@ fn connective<'a>(written: &'a Sexp, what: &str) -> Result<(String, &'a [Sexp]),
 /// Exactly `N` arguments.
 fn arguments<const N: usize>(written: &Sexp) -> Result<&[Sexp; N], Problem> {
     let (head, args) = written.call("a list")?;
-    args.try_into().map_err(|_| {
-        written.problem(format!("`{head}` takes {}, not {}", count(N, "argument"), args.len()))
-    })
+    args.try_into().map_err(|_| written.problem(wrong_arity(head, N, args.len())))
 }

@@ -8,7 +8,7 @@ use declarations::Reader;
 
 use crate::{
     NamedStep, Origin, Problem, Problems, Step, World, did_you_mean,
-    sexp::{self, Form, Sexp, quote},
+    sexp::{self, Sexp},
 };
 
 const MOST_BYTES: usize = 16 << 20;
@@ -40,6 +40,9 @@ pub fn read(domain: Source, problem: Source) -> Result<World, Problems> {
 }
 
 /// Reads the steps that happen in one of Glaive's solution files.
+///
+/// Its `non-executed` steps are checked by name and left out: Glaive omits or misplaces them, so the
+/// validator finds the branches itself.
 pub fn read_solution(solution: Source, world: &World) -> Result<Vec<Step>, Problems> {
     let solution = solution.parse()?;
     let plan = Definition::new(&solution, "plan")?;
@@ -58,18 +61,8 @@ fn solution_step(written: &Sexp, world: &World) -> Result<Option<Step>, Problem>
     if let (true, [imagined]) = (action.eq_ignore_ascii_case("non-executed"), args) {
         return solution_step(imagined, world).map(|_| None);
     }
-    let args = args.iter().map(|arg| match &arg.form {
-        Form::Word(name) => name.clone(),
-        Form::List(_) => unparse(arg),
-    });
-    world.parse_step(&NamedStep { action: action.to_owned(), args: args.collect() }).map(Some)
-}
-
-fn unparse(sexp: &Sexp) -> String {
-    match &sexp.form {
-        Form::Word(word) => quote(word).into_owned(),
-        Form::List(items) => format!("({})", Vec::from_iter(items.iter().map(unparse)).join(" ")),
-    }
+    let args = args.iter().map(Sexp::argument).collect();
+    world.parse_step(&NamedStep { action: action.to_owned(), args }).map(Some)
 }
 
 impl Source<'_> {

@@ -3,7 +3,7 @@
 //! A frame of actor *a* for goal *g* has
 //! - a motivating step (or the start) that makes `intends(a, g)`, which stands until the final step;
 //! - a later, final step by *a*, before which *g* is false and after which it is true, and which
-//!   also needs *g*'s other literals;
+//!   also needs *g*'s other literals (see [`Minds::fulfilled`]);
 //! - as members, the final step and each step by *a* after the motivating one that supplies a
 //!   member, or that motivates another frame whose final step supplies one.
 
@@ -11,87 +11,73 @@ use std::collections::BTreeSet;
 
 use super::Run;
 use crate::{
-    Atom, Frame, Problem, ThingId,
-    ground::{Intention, Lit},
+    Rules, ThingId,
+    ground::{Fulfilment, Lit, Minds},
 };
 
-impl Run<'_> {
-    /// Every frame, by final step.
-    pub fn frames(&self) -> Vec<Frame> {
-        let steps = 0..self.scenes.len();
-        let reached: Vec<Vec<_>> = steps.clone().map(|step| self.reached(step).collect()).collect();
-        // What stands behind a need: its suppliers, and the motivating steps of their frames.
-        let behind = |needs: &[Lit], consumer| -> BTreeSet<usize> {
-            let suppliers = needs.iter().flat_map(|&need| self.suppliers(need, consumer).flatten());
-            let motives = |last: usize| {
-                reached[last].iter().flat_map(move |goal| self.suppliers(goal.lit, last).flatten())
-            };
-            suppliers.flat_map(|supplier| motives(supplier).chain([supplier])).collect()
-        };
-        let behind_step: Vec<_> =
-            steps.map(|step| behind(&self.scenes[step].needs, step)).collect();
+/// A frame of commitment within a run.
+#[derive(Clone, Debug)]
+pub(super) struct Commitment {
+    pub fulfilment: Fulfilment,
+    /// The final step.
+    pub last: usize,
+    /// The motivating steps, latest first.
+    pub motives: Vec<Option<usize>>,
+    pub members: BTreeSet<usize>,
+}
 
+impl Commitment {
+    pub fn holds(&self, step: usize, actor: ThingId) -> bool {
+        self.fulfilment.intention.actor == actor && self.members.contains(&step)
+    }
+}
+
+impl Run {
+    /// Every frame, in the order of the final steps.
+    pub(super) fn frames(&self, minds: &Minds, rules: Rules) -> Vec<Commitment> {
         let mut frames = Vec::new();
-        for (last, intentions) in reached.iter().enumerate() {
-            for intention in intentions {
-                let motives: Vec<_> = self.suppliers(intention.lit, last).collect();
+        for last in 0..self.len() {
+            let (before, after) = (self.before(last), self.before(last + 1));
+            for fulfilment in minds.fulfilled(rules, &self.operator(last).actors, before, after) {
+                let motives: Vec<_> = self.suppliers(fulfilment.intention.lit, last).collect();
                 let earliest = motives.last().copied().flatten();
-                let eligible =
-                    |&step: &usize| Some(step) > earliest && self.acts(intention.actor, step);
+                let eligible = |&step: &usize| {
+                    Some(step) > earliest
+                        && self.operator(step).actors.contains(&fulfilment.intention.actor)
+                };
                 let mut members = BTreeSet::new();
-                let mut pending = Vec::from_iter(behind(&intention.goal, last));
-                pending.retain(eligible);
-                pending.push(last);
+                let mut pending = vec![last];
+                pending.extend(self.behind(&fulfilment.needs, last, &frames).filter(eligible));
                 while let Some(member) = pending.pop() {
                     if members.insert(member) {
-                        pending.extend(behind_step[member].iter().copied().filter(eligible));
+                        let needs = &self.scene(member).needs;
+                        pending.extend(self.behind(needs, member, &frames).filter(eligible));
                     }
                 }
-                // Of several motives that precede every member, a reader thinks of the latest.
-                let first = members.first().copied();
-                let motive = motives.into_iter().find(|&motive| motive < first).flatten();
-                if let Atom::Intends { who, goal } = self.simulator.literal(intention.lit).atom {
-                    frames.push(Frame { actor: who, goal, motive, steps: Vec::from_iter(members) });
-                }
+                frames.push(Commitment { fulfilment, last, motives, members });
             }
         }
         frames
     }
 
-    /// The intentions for which this is a final step.
-    fn reached(&self, step: usize) -> impl Iterator<Item = &Intention> {
-        let (before, after) = (self.before(step), self.before(step + 1));
-        self.simulator.intentions().iter().filter(move |intention| {
-            before.holds(intention.lit)
-                && self.acts(intention.actor, step)
-                && !before.holds_all(&intention.goal)
-                && after.holds_all(&intention.goal)
+    /// The steps that supply these needs, or motivate a frame whose final step does.
+    fn behind(
+        &self,
+        needs: &[Lit],
+        step: usize,
+        frames: &[Commitment],
+    ) -> impl Iterator<Item = usize> {
+        self.supplying(needs, step).flat_map(move |supplier| {
+            let from = &frames[frames.partition_point(|frame| frame.last < supplier)..];
+            let ended = from.iter().take_while(move |frame| frame.last == supplier);
+            ended.flat_map(|frame| frame.motives.iter().flatten().copied()).chain([supplier])
         })
     }
 
-    fn acts(&self, actor: ThingId, step: usize) -> bool {
-        self.operators[step].actors.contains(&actor)
-    }
-
-    /// A problem for each actor of each step that none of the actor's frames holds.
-    pub fn orphans(&self, frames: &[Frame]) -> Vec<Problem> {
-        let mut problems = Vec::new();
-        for (step, operator) in self.operators.iter().enumerate() {
-            for &actor in &operator.actors {
-                let holds = |f: &Frame| f.actor == actor && f.steps.binary_search(&step).is_ok();
-                if frames.iter().any(holds) {
-                    continue;
-                }
-                let name = &self.simulator.world()[actor].name;
-                let wants = |it: &Intention| it.actor == actor && self.before(step).holds(it.lit);
-                let cause = if self.simulator.intentions().iter().any(wants) {
-                    format!("has no motive: it serves no goal that {name} holds and then reaches")
-                } else {
-                    format!("has no motive: {name} wants nothing")
-                };
-                problems.push(self.fault(step, &cause));
-            }
-        }
-        problems
+    /// Each step from `first` on, with each of its actors for whom no frame holds it.
+    pub(super) fn orphans(&self, frames: &[Commitment], first: usize) -> Vec<(usize, ThingId)> {
+        let acts = (first..self.len())
+            .flat_map(|step| self.operator(step).actors.iter().map(move |&actor| (step, actor)));
+        acts.filter(|&(step, actor)| !frames.iter().any(|it| it.holds(step, actor))).collect()
     }
 }

@@ -1,0 +1,89 @@
+//! Limits on work that can take long.
+
+use crate::Problem;
+
+/// How much work passes between two looks at the caller's stop signal.
+const POLL_EVERY: u64 = 20_000;
+
+/// Why work ended before it had an answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Halt {
+    /// The allowance ran out.
+    Spent,
+    /// The caller asked for it.
+    Stopped,
+    /// It would have needed more memory than it may use.
+    Memory,
+    /// The world is at fault: a trigger never stops firing.
+    Fault(Problem),
+}
+
+impl From<Problem> for Halt {
+    fn from(problem: Problem) -> Self {
+        Self::Fault(problem)
+    }
+}
+
+/// A count of work done, in units of roughly one look at one step.
+///
+/// Choices rest on this count and never on the clock, so one seed gives one result.
+pub struct Effort<'a> {
+    spent: u64,
+    allowed: u64,
+    next_poll: u64,
+    memory: usize,
+    stop: &'a dyn Fn() -> bool,
+}
+
+impl<'a> Effort<'a> {
+    /// The memory that work may use unless its caller says otherwise, in bytes.
+    pub const MEMORY: usize = 2 << 30;
+
+    /// Work that goes on until `stop` says so.
+    pub fn new(stop: &'a dyn Fn() -> bool) -> Self {
+        Self { spent: 0, allowed: u64::MAX, next_poll: 0, memory: Self::MEMORY, stop }
+    }
+
+    /// The same, with another limit on memory.
+    pub fn with_memory(self, bytes: usize) -> Self {
+        Self { memory: bytes, ..self }
+    }
+
+    /// The work done so far.
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    /// Counts work.
+    pub fn spend(&mut self, work: usize) -> Result<(), Halt> {
+        self.spent += work as u64;
+        if self.spent >= self.next_poll {
+            if (self.stop)() {
+                return Err(Halt::Stopped);
+            }
+            self.next_poll = self.spent + POLL_EVERY;
+        }
+        if self.spent > self.allowed { Err(Halt::Spent) } else { Ok(()) }
+    }
+
+    /// Fails if a structure of about this many bytes is more than may be held.
+    pub fn hold(&self, bytes: usize) -> Result<(), Halt> {
+        if bytes > self.memory { Err(Halt::Memory) } else { Ok(()) }
+    }
+
+    /// Runs some work on an allowance of its own, and gives `None` if that runs out.
+    pub fn within<T>(
+        &mut self,
+        allowance: u64,
+        work: impl FnOnce(&mut Self) -> Result<T, Halt>,
+    ) -> Result<Option<T>, Halt> {
+        let outer = self.allowed;
+        self.allowed = outer.min(self.spent.saturating_add(allowance));
+        let result = work(self);
+        self.allowed = outer;
+        match result {
+            Err(Halt::Spent) if self.spent <= outer => Ok(None),
+            other => other.map(Some),
+        }
+    }
+}
