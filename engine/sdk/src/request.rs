@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
-use storyloom_story::{NamedStep, Rules, World};
+use storyloom_story::{Branch, NamedStep, Rules, World};
 
 use crate::{Options, RequestKind};
 
@@ -92,6 +92,10 @@ pub enum Answer {
 pub struct Plotted {
     /// In story order.
     pub steps: Vec<NamedStep>,
+    /// Under [`Rules::Conflict`], thwarted plans that explain some of the steps. The engine
+    /// searches for any that are left out.
+    #[serde(default)]
+    pub branches: Vec<Branch<NamedStep>>,
     /// Counts of the work done, such as nodes expanded.
     #[serde(default)]
     pub stats: BTreeMap<String, u64>,
