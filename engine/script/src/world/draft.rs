@@ -1,0 +1,186 @@
+//! The world that a script has declared so far, and the mistakes that it has made.
+
+use std::{
+    cell::{RefCell, RefMut},
+    collections::BTreeMap,
+    mem,
+    rc::Rc,
+};
+
+use mlua::{Error, FromLuaMulti, Function, IntoLuaMulti, Lua, Result, Value};
+use storyloom_story::{Condition, Origin, Problem, Problems, Rules, World};
+
+use super::word::{Handle, Word};
+
+/// The most parts that a script may make. They are outside Lua's memory limit.
+const MAX_PARTS: usize = 1_000_000;
+/// A script that has made this many mistakes, counting repeats, is stopped.
+const MAX_MISTAKES: usize = 200;
+
+/// Shared by all of the language's functions.
+#[derive(Clone)]
+pub(super) struct Draft(Rc<RefCell<State>>);
+
+struct State {
+    world: World,
+    /// The place of anything that has no better one.
+    top: Origin,
+    has_ending: bool,
+    mistakes: Vec<Problem>,
+    /// What to report for each declaration that never gets its table.
+    unfinished: BTreeMap<usize, Problem>,
+    parts: usize,
+}
+
+impl Draft {
+    pub fn new(title: &str, file: &str) -> Self {
+        let top = Origin { file: file.into(), line: 1 };
+        let world = World {
+            name: title.to_owned(),
+            rules: Rules::Intentional,
+            kinds: Vec::new(),
+            things: Vec::new(),
+            predicates: Vec::new(),
+            actions: Vec::new(),
+            triggers: Vec::new(),
+            start: Vec::new(),
+            ending: Condition::All(Vec::new()),
+            ending_origin: top.clone(),
+        };
+        let (mistakes, unfinished) = Default::default();
+        Self(Rc::new(RefCell::new(State {
+            world,
+            top,
+            has_ending: false,
+            mistakes,
+            unfinished,
+            parts: 0,
+        })))
+    }
+
+    pub fn world(&self) -> RefMut<'_, World> {
+        RefMut::map(self.0.borrow_mut(), |state| &mut state.world)
+    }
+
+    /// A Lua function that is given the draft and the line that called it.
+    pub fn function<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        lua: &Lua,
+        body: impl Fn(&Call, A) -> Result<R> + 'static,
+    ) -> Result<Function> {
+        let draft = self.clone();
+        lua.create_function(move |lua, args| body(&draft.call(lua), args))
+    }
+
+    pub fn call<'a>(&'a self, lua: &'a Lua) -> Call<'a> {
+        let origin = crate::origin(lua).unwrap_or_else(|| self.0.borrow().top.clone());
+        Call { lua, draft: self, origin }
+    }
+
+    /// Records a mistake, and gives the value that stands for what was meant.
+    pub fn mistaken_word(&self, lua: &Lua, message: String) -> Result<Value> {
+        let call = self.call(lua);
+        call.mistake(message)?;
+        call.value(Word::Mistake)
+    }
+
+    pub fn mistake(&self, origin: &Origin, message: impl Into<String>) -> Result<()> {
+        let mistakes = &mut self.0.borrow_mut().mistakes;
+        if mistakes.len() == MAX_MISTAKES {
+            return Err(Error::runtime("the script was stopped here, after too many mistakes"));
+        }
+        mistakes.push(Problem::at(origin, message));
+        Ok(())
+    }
+
+    /// Counts parts against the limit, and gives a number that no other part has.
+    pub fn spend(&self, parts: usize) -> Result<usize> {
+        let state = &mut *self.0.borrow_mut();
+        state.parts += parts;
+        if state.parts > MAX_PARTS {
+            return Err(Error::runtime(format!("the world has over {MAX_PARTS} parts")));
+        }
+        Ok(state.parts)
+    }
+
+    /// Notes a declaration that must be followed by a table, and gives its number.
+    pub fn begin(&self, unfinished: Problem) -> Result<usize> {
+        let number = self.spend(1)?;
+        self.0.borrow_mut().unfinished.insert(number, unfinished);
+        Ok(number)
+    }
+
+    pub fn end(&self, number: usize) {
+        self.0.borrow_mut().unfinished.remove(&number);
+    }
+
+    pub fn set_ending(&self, ending: Condition, origin: &Origin) -> Result<()> {
+        if mem::replace(&mut self.0.borrow_mut().has_ending, true) {
+            let first = self.world().ending_origin.clone();
+            return self.mistake(origin, format!("the world already has an ending, at {first}"));
+        }
+        let mut world = self.world();
+        (world.ending, world.ending_origin) = (ending, origin.clone());
+        Ok(())
+    }
+
+    /// The checked world, given how the script ended.
+    pub fn finish(
+        &self,
+        ran: std::result::Result<(), Problems>,
+    ) -> std::result::Result<World, Problems> {
+        let state = &mut *self.0.borrow_mut();
+        let mut problems = mem::take(&mut state.mistakes);
+        match ran {
+            Err(failure) => problems.extend(failure.0),
+            Ok(()) => {
+                problems.extend(mem::take(&mut state.unfinished).into_values());
+                // A mistake may have been `ending`, misspelt.
+                if !state.has_ending && problems.is_empty() {
+                    let message = "the world has no ending; add `ending { ... }`";
+                    problems.push(Problem::at(&state.top, message));
+                }
+                problems.extend(state.world.check().err().into_iter().flat_map(|found| found.0));
+            }
+        }
+        let place = |problem: &Problem| problem.origin.clone().map(|at| (at.file, at.line));
+        problems.sort_by_cached_key(|problem| (place(problem), problem.message.clone()));
+        problems.dedup();
+        if problems.is_empty() { Ok(state.world.clone()) } else { Err(Problems(problems)) }
+    }
+}
+
+/// One call from the script to a function of the language.
+pub(super) struct Call<'a> {
+    pub lua: &'a Lua,
+    pub draft: &'a Draft,
+    pub origin: Origin,
+}
+
+impl Call<'_> {
+    pub fn mistake(&self, message: impl Into<String>) -> Result<()> {
+        self.draft.mistake(&self.origin, message)
+    }
+
+    /// Records that `found` is not what was `wanted`, unless it stands for an earlier mistake.
+    pub fn expected<T>(&self, wanted: &str, found: &Value) -> Result<Option<T>> {
+        let found = match Word::of(found) {
+            Some(Word::Mistake) => return Ok(None),
+            Some(word) => word.describe(&self.draft.world()),
+            None => match found {
+                Value::Nil => "nil".to_owned(),
+                Value::String(text) => format!("the text \"{:.40}\"", text.to_string_lossy()),
+                Value::Integer(_) => "a number".to_owned(),
+                other => format!("a {}", other.type_name()),
+            },
+        };
+        self.mistake(format!("expected {wanted}, but found {found}")).map(|()| None)
+    }
+
+    /// Hands a word to the script. Its number orders it among a table's keys.
+    pub fn value(&self, word: Word) -> Result<Value> {
+        let object = self.lua.create_userdata(Handle { word, draft: self.draft.clone() })?;
+        object.set_user_value(self.draft.spend(1)?)?;
+        Ok(Value::UserData(object))
+    }
+}

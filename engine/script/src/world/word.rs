@@ -1,0 +1,119 @@
+//! The values that a world's script holds, and what calling or indexing one does.
+
+use std::rc::Rc;
+
+use mlua::{AnyUserData, MetaMethod, Result, UserData, UserDataMethods, Value, Variadic};
+use storyloom_story::{Domain, KindId, Param, PredicateId, ThingId, World, did_you_mean};
+
+use super::{
+    declare,
+    draft::{Call, Draft},
+    formula::{self, Formula},
+};
+
+#[derive(Clone)]
+pub(super) enum Word {
+    Kind(KindId),
+    Thing(ThingId),
+    /// Two variables with one name and domain are the same variable.
+    Variable(Rc<Param>),
+    Fact(PredicateId),
+    Formula(Rc<Formula>),
+    /// Stands for something that has been reported, and causes no further message.
+    Mistake,
+}
+
+impl Word {
+    pub fn of(value: &Value) -> Option<Self> {
+        Some(value.as_userdata()?.borrow::<Handle>().ok()?.word.clone())
+    }
+
+    fn name<'a>(&'a self, world: &'a World) -> Option<&'a str> {
+        match self {
+            Self::Kind(id) => Some(&world[*id].name),
+            Self::Thing(id) => Some(&world[*id].name),
+            Self::Variable(param) => Some(&param.name),
+            Self::Fact(id) => Some(&world[*id].name),
+            Self::Formula(_) | Self::Mistake => None,
+        }
+    }
+
+    pub fn describe(&self, world: &World) -> String {
+        let sort = match self {
+            Self::Kind(_) => "the kind",
+            Self::Thing(_) => "the thing",
+            Self::Variable(param) if param.domain == Domain::Goals => "the goal",
+            Self::Variable(_) => "the variable",
+            Self::Fact(_) => "the fact",
+            Self::Formula(_) => "a condition",
+            Self::Mistake => "a mistake",
+        };
+        self.name(world).map_or(sort.to_owned(), |name| format!("{sort} `{name}`"))
+    }
+}
+
+/// A word, as Lua holds it.
+pub(super) struct Handle {
+    pub word: Word,
+    pub draft: Draft,
+}
+
+impl UserData for Handle {
+    fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
+        methods.add_meta_function(
+            MetaMethod::Call,
+            |lua, (this, args): (AnyUserData, Variadic<Value>)| {
+                let handle = this.borrow::<Self>()?;
+                let made = apply(&handle.draft.call(lua), &handle.word, &args)?;
+                Ok(made.unwrap_or(Value::UserData(this)))
+            },
+        );
+        methods.add_meta_method(MetaMethod::Index, |lua, this, key: Value| {
+            index(&this.draft.call(lua), &this.word, &key)
+        });
+        methods.add_meta_method(MetaMethod::ToString, |_, this, ()| {
+            let world = this.draft.world();
+            Ok(this.word.name(&world).map_or_else(|| this.word.describe(&world), str::to_owned))
+        });
+    }
+}
+
+/// What calling a word makes; nothing, if the call only adds to the word itself.
+fn apply(call: &Call, word: &Word, args: &[Value]) -> Result<Option<Value>> {
+    let made = match (word, args) {
+        (Word::Kind(id), [Value::Table(table)]) => {
+            return declare::parents(call, *id, table).map(|()| None);
+        }
+        (Word::Thing(id), [Value::Table(table)]) => {
+            return declare::details(call, *id, table).map(|()| None);
+        }
+        (Word::Kind(id), [name]) => declare::variable(call, name, Domain::Things(vec![*id]))?,
+        (Word::Fact(id), args) => formula::fact(call, *id, args)?.map(Word::Formula),
+        (Word::Mistake, _) => None,
+        _ => {
+            let what = word.describe(&call.draft.world());
+            call.mistake(format!("{what} cannot be called like this; is a comma missing?"))?;
+            None
+        }
+    };
+    call.value(made.unwrap_or(Word::Mistake)).map(Some)
+}
+
+fn index(call: &Call, word: &Word, key: &Value) -> Result<Value> {
+    let Some(key) = key.as_string().map(|key| key.to_string_lossy()) else { return Ok(Value::Nil) };
+    let name = word.name(&call.draft.world()).map(str::to_owned);
+    match (word, key.as_str(), name) {
+        (Word::Mistake, ..) => call.value(Word::Mistake),
+        (_, "name", Some(name)) => call.lua.create_string(name).map(Value::String),
+        (&Word::Kind(id), "named", _) => {
+            let named = move |call: &Call, name: Value| declare::thing(call, id, &name);
+            call.draft.function(call.lua, named).map(Value::Function)
+        }
+        _ => {
+            let what = word.describe(&call.draft.world());
+            let hint =
+                did_you_mean(&key, [if let Word::Kind(_) = word { "named" } else { "name" }]);
+            call.draft.mistaken_word(call.lua, format!("{what} has no `{key}`{hint}"))
+        }
+    }
+}

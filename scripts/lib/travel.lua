@@ -1,0 +1,64 @@
+-- Places, the roads between them, and an action for going along one.
+--
+--   local map = require("travel").new { who = Person }
+--   local mill, fair = map.Place.named "the mill", map.Place.named "the fair"
+--   start { map.at(ada, mill), map.route { mill, fair } }
+
+local travel = {}
+
+---@class TravelOptions
+---@field who Kind The kind of thing that can be somewhere.
+---@field by? Kind The kind that can travel, if not all can.
+---@field needs? fun(traveller: Variable, from: Variable, to: Variable): Formulas What else a journey needs.
+---@field says? Templates How to tell a journey, with `{who}`, `{from}` and `{to}`.
+---@field stays? Templates How to tell where someone is, with `{who}` and `{place}`.
+
+---@class Map
+---@field Place Kind
+---@field at Fact `at(who, place)`
+---@field road Fact `road(from, to)`, one way.
+---@field route fun(places: Thing[]): Formula Roads both ways between each place and the next.
+---@field together fun(place: Argument, ...: Argument): Formula Each of them is at the place.
+
+--- Declares the kind `Place`, the facts `at` and `road`, and the action `travel`.
+---@param options TravelOptions
+---@return Map
+function travel.new(options)
+  check_keys(options, "travel.new", { "who", "by", "needs", "says", "stays" })
+  assert(options.who, "travel.new needs `who`, the kind of thing that can be somewhere")
+
+  local Place = kind "Place"
+  local who, from, to = (options.by or options.who) "who", Place "from", Place "to"
+  local at = fact "at" { options.who "who", Place "place", says = options.stays or "{who} [be] at {place}" }
+  local road = fact "road" { from, to }
+
+  action "travel" {
+    who,
+    from,
+    to,
+    by = who,
+    needs = { at(who, from), road(from, to), options.needs and options.needs(who, from, to) or {} },
+    makes = { at(who, to), no(at(who, from)) },
+    says = options.says or { "{who} [go] to {to}", "{who} [set] out for {to}" },
+  }
+
+  local function route(places)
+    local roads = {}
+    for index = 2, #places do
+      roads[index - 1] = { road(places[index - 1], places[index]), road(places[index], places[index - 1]) }
+    end
+    return all(roads)
+  end
+
+  local function together(place, ...)
+    local present = {}
+    for index, someone in ipairs { ... } do
+      present[index] = at(someone, place)
+    end
+    return all(present)
+  end
+
+  return strict({ Place = Place, at = at, road = road, route = route, together = together }, "the map")
+end
+
+return travel
