@@ -12,6 +12,7 @@ local travel = {}
 ---@field needs? fun(traveller: Variable, from: Variable, to: Variable): Formulas What else a journey needs.
 ---@field says? Templates How to tell a journey, with `{who}`, `{from}` and `{to}`.
 ---@field stays? Templates How to tell where someone is, with `{who}` and `{place}`.
+---@field aims? Templates How to tell the goal of being somewhere, with the same.
 
 ---@class Map
 ---@field Place Kind
@@ -24,12 +25,17 @@ local travel = {}
 ---@param options TravelOptions
 ---@return Map
 function travel.new(options)
-  check_keys(options, "travel.new", { "who", "by", "needs", "says", "stays" })
+  check_keys(options, "travel.new", { "who", "by", "needs", "says", "stays", "aims" })
   assert(options.who, "travel.new needs `who`, the kind of thing that can be somewhere")
 
   local Place = kind "Place"
   local who, from, to = (options.by or options.who) "who", Place "from", Place "to"
-  local at = fact "at" { options.who "who", Place "place", says = options.stays or "{who} [be] at {place}" }
+  local at = fact "at" {
+    options.who "who",
+    Place "place",
+    says = options.stays or "{who} [be] at {place}",
+    aims = options.aims or "{who} [get] to {place}",
+  }
   local road = fact "road" { from, to }
 
   action "travel" {

@@ -13,7 +13,7 @@ use std::{
 use mlua::{HookTriggers, Lua, VmState};
 use storyloom_story::{Origin, Problem};
 
-use super::{Limits, Options, origin, require::Loader};
+use super::{Limits, Options, library, origin, require::Loader};
 
 /// Instructions between looks at the clock. One instruction can copy a string of many megabytes.
 const STRIDE: u32 = 100;
@@ -98,8 +98,10 @@ impl Clock {
             };
             Problem { message, origin: origin(lua) }
         });
-        // From here on no instruction runs, whatever catches the error.
+        // From here on no instruction runs, whatever catches the error, so memory needs no limit.
         self.look_every(lua, 1)?;
+        lua.set_memory_limit(0)?;
+        library::disarm(lua)?;
         Err(mlua::Error::runtime(&stop.message))
     }
 

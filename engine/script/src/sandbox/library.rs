@@ -15,6 +15,21 @@ pub(super) const WITHHELD: [&str; 9] =
 const REPLACEMENTS: [&str; 3] =
     [include_str!("stoppable.lua"), include_str!("repeatable.lua"), include_str!("patterns.lua")];
 
+/// The registry's key for the set of metatables that the script has held.
+const METATABLES: &str = "storyloom.metatables";
+
+/// Makes every `__close` do nothing. As mlua raises a hook's error, it closes the running
+/// function's variables with hooks still off.
+pub(super) fn disarm(lua: &Lua) -> mlua::Result<()> {
+    let harmless: Value = lua.globals().raw_get("rawequal")?;
+    lua.named_registry_value::<Table>(METATABLES)?.for_each(|metatable: Table, _: bool| {
+        match metatable.raw_get("__close")? {
+            Value::Nil => Ok(()),
+            _ => metatable.raw_set("__close", &harmless),
+        }
+    })
+}
+
 pub(super) fn install(lua: &Lua, clock: &Clock, options: &Options) -> mlua::Result<()> {
     let host = host(lua, clock, options)?;
     for text in REPLACEMENTS {
@@ -36,6 +51,10 @@ fn host(lua: &Lua, clock: &Clock, options: &Options) -> mlua::Result<Table> {
     let host = lua.create_table()?;
     host.set("seed", options.seed as i64)?;
     host.set("memory", options.limits.memory)?;
+
+    let metatables = lua.create_table()?;
+    lua.set_named_registry_value(METATABLES, &metatables)?;
+    host.set("metatables", metatables)?;
 
     let print = options.print.clone();
     let print = move |_: &Lua, line: LuaString| {

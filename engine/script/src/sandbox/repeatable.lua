@@ -124,7 +124,7 @@ function tostring(value)
     numbered = numbered + 1
     numbers[value] = numbered
   end
-  return text:sub(1, -#address) .. " #" .. numbers[value]
+  return text:sub(1, -#address - 1) .. " #" .. numbers[value]
 end
 
 function string.format(template, ...)

@@ -1,7 +1,7 @@
 -- Closes the places where a script could run on with the clock's hook switched off or unseen.
 
 local host = ...
-local raw_pcall, raw_xpcall, raw_setmetatable = pcall, xpcall, setmetatable
+local raw_pcall, raw_xpcall, raw_setmetatable, raw_getmetatable = pcall, xpcall, setmetatable, getmetatable
 local create, wrap = coroutine.create, coroutine.wrap
 local rep, insert, remove, move, concat = string.rep, table.insert, table.remove, table.move, table.concat
 
@@ -40,12 +40,26 @@ function coroutine.wrap(body)
   return wrap(protected(body))
 end
 
+-- The clock disarms the `__close` of every metatable that a script has held.
+local metatables = raw_setmetatable(host.metatables, { __mode = "k" })
+
+local function noted(metatable)
+  if type(metatable) == "table" then
+    metatables[metatable] = true
+  end
+  return metatable
+end
+
 -- Lua runs finalisers with hooks off.
 function setmetatable(object, metatable)
   if type(metatable) == "table" and rawget(metatable, "__gc") ~= nil then
     error "`__gc` is not available in the sandbox"
   end
-  return raw_setmetatable(object, metatable)
+  return raw_setmetatable(object, noted(metatable))
+end
+
+function getmetatable(object)
+  return noted(raw_getmetatable(object))
 end
 
 -- The rest are loops in C, whose length the caller chooses.

@@ -1,5 +1,7 @@
 //! The functions that add to a world: `kind`, `fact`, `action`, `start` and their like.
 
+use std::collections::HashSet;
+
 use mlua::{Function, Lua, LuaSerdeExt, Result, Table, Value};
 use storyloom_story::{
     Action, Condition, Domain, Effect, Kind, KindId, Param, Predicate, PredicateId, Problem,
@@ -60,6 +62,10 @@ fn declaration(
         let Value::Table(table) = table else { return call.value(Word::Mistake) };
         call.draft.end(number);
         let params = call.all(&call.items(&table, &what, keys)?, Call::param)?;
+        let mut names = HashSet::new();
+        for param in params.iter().flatten().filter(|param| !names.insert(&param.name)) {
+            call.mistake(format!("{what} has two variables called `{}`", param.name))?;
+        }
         let templates = |key| call.each(&call.one_or_more(&table, key)?, Call::text);
         let wording = Wording {
             says: templates("says")?,

@@ -10,7 +10,7 @@ use std::{
 use mlua::{Error, FromLuaMulti, Function, IntoLuaMulti, Lua, Result, Value};
 use storyloom_story::{Condition, Origin, Problem, Problems, Rules, World};
 
-use super::word::{Handle, Word};
+use super::word::{Handle, TYPE_NAME, Word};
 
 /// The most parts that a script may make. They are outside Lua's memory limit.
 const MAX_PARTS: usize = 1_000_000;
@@ -46,6 +46,8 @@ impl Draft {
             start: Vec::new(),
             ending: Condition::All(Vec::new()),
             ending_origin: top.clone(),
+            constraints: Vec::new(),
+            imagination: World::IMAGINATION,
         };
         let (mistakes, unfinished) = Default::default();
         Self(Rc::new(RefCell::new(State {
@@ -132,6 +134,8 @@ impl Draft {
         let state = &mut *self.0.borrow_mut();
         let mut problems = mem::take(&mut state.mistakes);
         match ran {
+            // Lua's complaint about the stand-in for a mistake would only repeat it.
+            Err(failure) if !problems.is_empty() && failure.to_string().contains(TYPE_NAME) => {}
             Err(failure) => problems.extend(failure.0),
             Ok(()) => {
                 problems.extend(mem::take(&mut state.unfinished).into_values());
@@ -170,6 +174,9 @@ impl Call<'_> {
             None => match found {
                 Value::Nil => "nil".to_owned(),
                 Value::String(text) => format!("the text \"{:.40}\"", text.to_string_lossy()),
+                Value::Boolean(_) => "a boolean; write `no(...)` for `not`, \
+                    `all { ... }` for `and`, and `either { ... }` for `or`"
+                    .to_owned(),
                 Value::Integer(_) => "a number".to_owned(),
                 other => format!("a {}", other.type_name()),
             },

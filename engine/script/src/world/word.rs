@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use mlua::{AnyUserData, MetaMethod, Result, UserData, UserDataMethods, Value, Variadic};
+use mlua::{
+    AnyUserData, MetaMethod, Result, UserData, UserDataFields, UserDataMethods, Value, Variadic,
+};
 use storyloom_story::{Domain, KindId, Param, PredicateId, ThingId, World, did_you_mean};
 
 use super::{
@@ -52,6 +54,9 @@ impl Word {
     }
 }
 
+/// What Lua's own messages call a word.
+pub(super) const TYPE_NAME: &str = "world part";
+
 /// A word, as Lua holds it.
 pub(super) struct Handle {
     pub word: Word,
@@ -59,6 +64,10 @@ pub(super) struct Handle {
 }
 
 impl UserData for Handle {
+    fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
+        fields.add_meta_field(MetaMethod::Type, TYPE_NAME);
+    }
+
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
         methods.add_meta_function(
             MetaMethod::Call,
