@@ -4,13 +4,18 @@
 /// Whatever the body calls must be inlined for that to reach it.
 macro_rules! vectorised {
     ($body:expr) => {
-        pulp::Arch::new().dispatch(
+        $crate::cpu::vector::dispatch(
             #[inline(always)]
             move || $body,
         )
     };
 }
 pub(super) use vectorised;
+
+/// Without this bound a closure is called through a shim, which is not inlined and stays narrow.
+pub fn dispatch<T>(body: impl FnOnce() -> T) -> T {
+    pulp::Arch::new().dispatch(body)
+}
 
 /// Sums and maxima run in this many lanes, whatever the processor's vectors hold.
 const LANES: usize = 32;

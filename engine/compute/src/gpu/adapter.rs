@@ -1,5 +1,7 @@
 //! Finds the adapter to run on.
 
+use std::path::Path;
+
 use storyloom_sdk::{Failure, Result};
 use wgpu::{Adapter, Backends, DeviceType, Instance, InstanceDescriptor, InstanceFlags};
 
@@ -14,7 +16,17 @@ const PREFERENCE: [DeviceType; 5] = [
     DeviceType::Cpu,
 ];
 
+/// On Linux, a hardware driver reaches its GPU through one of these.
+const DEVICE_FILES: [&str; 5] =
+    ["/dev/dri", "/dev/nvidiactl", "/dev/dxg", "/dev/mali0", "/dev/kgsl-3d0"];
+
 pub fn find(choice: DeviceChoice) -> Result<Adapter> {
+    // Loading every driver only to refuse a software one would slow each short command.
+    let no_hardware =
+        cfg!(target_os = "linux") && !DEVICE_FILES.iter().any(|file| Path::new(file).exists());
+    if no_hardware && choice != DeviceChoice::Gpu {
+        return Err(Failure::error("no GPU was found"));
+    }
     let instance = Instance::new(InstanceDescriptor {
         backends: Backends::PRIMARY,
         flags: InstanceFlags::empty().with_env(),

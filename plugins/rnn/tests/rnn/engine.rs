@@ -1,0 +1,148 @@
+//! As much of an engine as the plugin needs: a corpus, the CPU's networks, and a record of notices.
+
+use std::{
+    path::Path,
+    sync::{
+        Mutex,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+};
+
+use storyloom_compute::{DeviceChoice, Networks};
+use storyloom_rnn::Rnn;
+use storyloom_sdk::{
+    Answer, Call, Continuation, Generator, Host, Message, Notice, Options, Request, Result, Score,
+    Setup,
+    corpus::{self, Read, Split, Story},
+    network::{self, Command},
+};
+
+pub struct Engine {
+    pub train: Vec<String>,
+    pub valid: Vec<String>,
+    /// The call is cancelled after this many training steps.
+    pub cancel_at: usize,
+    /// From this training step on, the loss is not a number.
+    pub break_at: usize,
+    pub steps: AtomicUsize,
+    /// How many tokens of context the network has read.
+    pub read: AtomicUsize,
+    pub notices: Mutex<Vec<Notice>>,
+    networks: Networks,
+}
+
+impl Host for Engine {
+    fn notify(&self, notice: Notice) {
+        self.notices.lock().unwrap().push(notice);
+    }
+
+    fn cancelled(&self) -> bool {
+        self.steps.load(Relaxed) >= self.cancel_at
+    }
+
+    fn service(&self, name: &str, request: Message) -> Result<Message> {
+        if name == corpus::SERVICE {
+            let Read { split, rewind } = request.control()?;
+            let texts = if split == Split::Train { &self.train } else { &self.valid };
+            let story = |text: &String| Story {
+                name: String::new(),
+                paragraphs: storyloom_text::paragraphs(text),
+            };
+            return Message::new(&texts.iter().filter(|_| rewind).map(story).collect::<Vec<_>>());
+        }
+        match request.control()? {
+            network::Request::Use(_, Command::Train(_))
+                if self.steps.fetch_add(1, Relaxed) >= self.break_at =>
+            {
+                return Message::with_data(&(), f32::NAN.to_ne_bytes().into());
+            }
+            network::Request::Use(_, Command::Step) => {
+                self.read.fetch_add(request.data.len() / 4, Relaxed);
+            }
+            _ => {}
+        }
+        self.networks.serve(request, &|line| self.log(line))
+    }
+}
+
+impl Engine {
+    pub fn new(train: Vec<String>) -> Self {
+        let (valid, steps, read, notices) = Default::default();
+        let networks = Networks::new(DeviceChoice::Cpu);
+        Self {
+            train,
+            valid,
+            cancel_at: usize::MAX,
+            break_at: usize::MAX,
+            steps,
+            read,
+            notices,
+            networks,
+        }
+    }
+
+    pub fn train(&self, out: &Path, options: &str) -> Result<()> {
+        let rnn = Rnn::create(Setup::default(), self)?;
+        self.call(&rnn, Request::Train { out: out.into() }, options, 1).map(drop)
+    }
+
+    pub fn open(&self, model: &Path) -> Result<Rnn> {
+        Rnn::create(Setup { model: Some(model.into()), world: None }, self)
+    }
+
+    pub fn suggest(
+        &self,
+        rnn: &Rnn,
+        after: &str,
+        count: usize,
+        options: &str,
+        seed: u64,
+    ) -> Vec<Continuation> {
+        let answers =
+            self.call(rnn, Request::Continue { after: after.into(), count }, options, seed);
+        let suggestion = |answer| match answer {
+            Answer::Continuation(suggestion) => suggestion,
+            other => panic!("{other:?}"),
+        };
+        answers.unwrap().into_iter().map(suggestion).collect()
+    }
+
+    pub fn score(&self, rnn: &Rnn, after: Option<&str>, texts: &[impl ToString]) -> Vec<Score> {
+        let texts = texts.iter().map(ToString::to_string).collect();
+        let score = |answer| match answer {
+            Answer::Score(score) => score,
+            other => panic!("{other:?}"),
+        };
+        let answers = self.call(rnn, Request::Score { after: after.map(Into::into), texts }, "", 1);
+        answers.unwrap().into_iter().map(score).collect()
+    }
+
+    pub fn log_lines(&self) -> Vec<String> {
+        let line = |notice: &Notice| match notice {
+            Notice::Log(line) => Some(line.clone()),
+            _ => None,
+        };
+        self.notices.lock().unwrap().iter().filter_map(line).collect()
+    }
+
+    /// `options` is such as `epochs=1 hidden=8`.
+    pub fn call(
+        &self,
+        rnn: &Rnn,
+        request: Request,
+        options: &str,
+        seed: u64,
+    ) -> Result<Vec<Answer>> {
+        let defaults =
+            Rnn::describe().options.into_iter().filter_map(|spec| Some((spec.name, spec.default?)));
+        let set = options.split_whitespace().filter_map(|option| option.split_once('='));
+        let set = set.map(|(name, value)| (name.to_owned(), serde_json::from_str(value).unwrap()));
+        self.notices.lock().unwrap().clear();
+        rnn.call(Call { request, options: Options(defaults.chain(set).collect()), seed }, self)?;
+        let answer = |notice: &Notice| match notice {
+            Notice::Answer(answer) => Some(answer.clone()),
+            _ => None,
+        };
+        Ok(self.notices.lock().unwrap().iter().filter_map(answer).collect())
+    }
+}
