@@ -1,1 +1,48 @@
-//! Loads and calls generators; tell, suggest, score and train; settings.
+//! Loads generators and calls them: `tell`, `suggest`, `score` and `train`, built once for all.
+//!
+//! An [`Engine`] opens worlds and [`Generator`]s and trains models. Each request takes [`Params`]
+//! and an [`Observer`], which hears of its progress and can stop it.
+//!
+//! ```no_run
+//! use std::{path::Path, sync::Arc};
+//! use storyloom_runtime::{Bundle, Engine, Settings, Silent, Tell};
+//!
+//! let engine = Engine::new(Bundle::default(), Settings::default());
+//! let world = engine.world(Path::new("fair.lua"), None, &Default::default()).world?;
+//! let planner = engine.open("ipocl", Some(Arc::new(world)))?;
+//! planner.tell(&Tell::default(), &engine.params(), &Silent, |story| println!("{}", story.text))?;
+//! # Ok::<(), storyloom_runtime::Error>(())
+//! ```
+
+mod bundled;
+mod check;
+mod corpus;
+mod engine;
+mod error;
+mod generator;
+mod host;
+mod model;
+mod options;
+mod plugins;
+mod score;
+mod settings;
+mod suggest;
+mod tell;
+mod toml_file;
+mod train;
+mod world;
+
+pub use bundled::{Bundle, BundledPlugin, BundledScript};
+pub use corpus::Stories;
+pub use engine::Engine;
+pub use error::{Error, Result};
+pub use generator::{Generator, Params};
+pub use host::{Observer, Silent};
+pub use options::{Assignment, accepted, check_options};
+pub use plugins::Plugin;
+pub use score::Summary;
+pub use settings::{OptionTables, Settings, parse_seconds};
+pub use storyloom_compute::DeviceChoice;
+pub use tell::{Story, Tell};
+pub use train::Training;
+pub use world::OpenedWorld;

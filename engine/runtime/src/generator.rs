@@ -1,0 +1,158 @@
+//! A plugin opened on a model or a world, for many requests.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, PoisonError},
+    time::Duration,
+};
+
+use storyloom_compute::Networks;
+use storyloom_sdk::{Call, Options, RequestKind, Setup, abi::import::Instance};
+use storyloom_story::World;
+
+use crate::{
+    Assignment, Engine, Error, Observer, Plugin, Result, Settings,
+    host::{CallHost, Job, Receiver},
+    model::Manifest,
+    options,
+};
+
+/// What every request has. [`Engine::params`] gives those of the settings.
+#[derive(Clone, Debug, Default)]
+pub struct Params {
+    /// The plugin's options for this request, over those in settings files.
+    pub options: Vec<Assignment>,
+    /// The same request with the same seed gives the same result.
+    pub seed: u64,
+    /// How long the request may take. With none, planning has a limit of its own and the rest none.
+    pub time_limit: Option<Duration>,
+}
+
+/// A generator, ready for any number of requests from any threads.
+pub struct Generator {
+    name: String,
+    plugin: Arc<Plugin>,
+    model: Option<PathBuf>,
+    pub(crate) world: Option<Arc<World>>,
+    pub(crate) settings: Settings,
+    instance: Mutex<Option<Arc<Instance>>>,
+    networks: Networks,
+}
+
+impl Engine {
+    /// Opens a model's folder or else the plugin of that name. Only a planner needs a `world`.
+    ///
+    /// The plugin reads the model or the world in the first request, so that this can be watched
+    /// and stopped. To time requests, call [`Generator::prepare`] before them.
+    pub fn open(&self, name: &str, world: Option<Arc<World>>) -> Result<Generator> {
+        let folder = Path::new(name);
+        if let Some(manifest) = Manifest::read(folder)? {
+            let plugin = self.plugin(&manifest.plugin).map_err(|error| {
+                Error::input(format!("the model {name} cannot be opened: {error}"))
+            })?;
+            let model = std::path::absolute(folder).map_err(Error::file(folder))?;
+            return Ok(Generator { model: Some(model), world, ..self.bare(name, plugin) });
+        }
+        let plugin = self.plugin(name).map_err(|error| match error {
+            Error::Input(_) if folder.is_dir() => Error::input(format!(
+                "{name} is not a model: it has no {}; `storyloom train` makes one",
+                Manifest::FILE
+            )),
+            Error::Input(_) if folder.exists() => Error::input(format!(
+                "{name} is a file, and a generator is a model's folder or a plugin's name; \
+                 `--plugin-dir` says where plugins are"
+            )),
+            Error::Input(_) if name.contains(std::path::is_separator) => {
+                Error::input(format!("there is no model at {name}"))
+            }
+            other => other,
+        })?;
+        if plugin.answers(RequestKind::Train) {
+            return Err(Error::input(format!(
+                "{name} needs a model: make one with `storyloom train {name} FILE --out MODEL`, \
+                 then use `--generator MODEL`"
+            )));
+        }
+        Ok(Generator { world, ..self.bare(name, plugin) })
+    }
+
+    /// A generator with neither a model nor a world.
+    pub(crate) fn bare(&self, name: &str, plugin: Arc<Plugin>) -> Generator {
+        Generator {
+            name: name.to_owned(),
+            plugin,
+            model: None,
+            world: None,
+            settings: self.settings.clone(),
+            instance: Mutex::default(),
+            networks: Networks::new(self.settings.device.unwrap_or_default()),
+        }
+    }
+}
+
+impl Generator {
+    /// The plugin's name or the model's folder, as it was given.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The plugin behind it.
+    pub fn plugin(&self) -> &Plugin {
+        &self.plugin
+    }
+
+    /// Has the plugin read its model or world now, and not in the first request.
+    pub fn prepare(&self, observer: &dyn Observer) -> Result<()> {
+        self.instance(&Job::new(observer, self.settings.time_limit)).map(drop)
+    }
+
+    /// Checks that the plugin answers a request, and returns the options for it.
+    pub(crate) fn options(&self, request: RequestKind, params: &Params) -> Result<Options> {
+        if !self.plugin.answers(request) {
+            let (cannot, instead) = match request {
+                RequestKind::Train => ("be trained", "name one that lists `train`"),
+                RequestKind::Plan => ("plan", "name one that lists `plan`"),
+                RequestKind::Continue => ("continue a text", USE_A_MODEL),
+                RequestKind::Score => ("score a text", USE_A_MODEL),
+            };
+            return Err(Error::input(format!(
+                "{} cannot {cannot}; {instead} (see `storyloom plugins`)",
+                self.name
+            )));
+        }
+        options::for_request(self.plugin.declaration(), request, &self.settings, &params.options)
+    }
+
+    pub(crate) fn call(&self, call: &Call, job: &Job, receiver: &mut Receiver) -> Result<()> {
+        let instance = self.instance(job)?;
+        job.go_on()?;
+        let host = CallHost::new(job, &self.networks, receiver);
+        let outcome = instance.call(call, &host);
+        host.finish(&self.name, outcome)
+    }
+
+    /// The error for a plugin that broke the rules.
+    pub(crate) fn fault(&self, cause: impl Into<String>) -> Error {
+        Error::Generator { generator: self.name.clone(), cause: cause.into() }
+    }
+
+    pub(crate) fn stray_answer(&self) -> Error {
+        self.fault("it gave an answer that was not asked for")
+    }
+
+    fn instance(&self, job: &Job) -> Result<Arc<Instance>> {
+        let mut instance = self.instance.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(instance) = &*instance {
+            return Ok(instance.clone());
+        }
+        let world = self.world.as_deref().filter(|_| self.plugin.answers(RequestKind::Plan));
+        let setup = Setup { model: self.model.clone(), world: world.cloned() };
+        let receiver = &mut |_| Err(self.stray_answer());
+        let host = CallHost::new(job, &self.networks, receiver);
+        let outcome = self.plugin.table.create(&setup, &host);
+        Ok(instance.insert(Arc::new(host.finish(&self.name, outcome)?)).clone())
+    }
+}
+
+const USE_A_MODEL: &str = "make a model with `storyloom train PLUGIN FILE --out MODEL`, then use \
+                           `--generator MODEL`";

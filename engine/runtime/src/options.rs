@@ -1,0 +1,146 @@
+//! Checks the options that a user sets against those that a plugin or a protocol declares.
+
+use std::str::FromStr;
+
+use storyloom_sdk::{Declaration, OptionSpec, OptionType, OptionValue, Options, RequestKind};
+use storyloom_story::{Origin, Problem, Problems};
+
+use crate::{Result, Settings, error::hint};
+
+/// One option as the user set it, not yet checked.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assignment {
+    /// The option's name.
+    pub name: String,
+    /// Its value. Text is read as whichever type the option has.
+    pub value: OptionValue,
+    /// Where it was written, unless that was the command line.
+    pub origin: Option<Origin>,
+}
+
+impl Assignment {
+    fn problem(&self, message: String) -> Problem {
+        Problem { message, origin: self.origin.clone() }
+    }
+}
+
+/// Reads `OPTION=VALUE`.
+impl FromStr for Assignment {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        let (name, value) = text.split_once('=').ok_or("write it as OPTION=VALUE")?;
+        let value = OptionValue::Text(value.to_owned());
+        Ok(Self { name: name.trim().to_owned(), value, origin: None })
+    }
+}
+
+/// Checks `given` against `specs`, and fills in the defaults. Of two values for one option, the
+/// later wins. `owner` names the plugin or protocol in messages.
+pub fn check_options<'a>(
+    owner: &str,
+    specs: &[OptionSpec],
+    given: impl IntoIterator<Item = &'a Assignment>,
+) -> Result<Options> {
+    let defaults = specs.iter().filter_map(|spec| Some((spec.name.clone(), spec.default.clone()?)));
+    let mut options = Options(defaults.collect());
+    let mut problems = Vec::new();
+    for assignment in given {
+        let Assignment { name, value, .. } = assignment;
+        let Some(spec) = find(specs, name) else {
+            let known: Vec<_> = specs.iter().map(|spec| spec.name.as_str()).collect();
+            let hint = hint(name, &known, "options");
+            problems.push(assignment.problem(format!("{owner} has no option `{name}`{hint}")));
+            continue;
+        };
+        match convert(value, &spec.accepts) {
+            Some(value) => drop(options.0.insert(spec.name.clone(), value)),
+            None => problems.push(assignment.problem(format!(
+                "{owner}'s option `{name}` takes {}, not `{value}`",
+                accepted(&spec.accepts)
+            ))),
+        }
+    }
+    if problems.is_empty() { Ok(options) } else { Err(Problems(problems).into()) }
+}
+
+/// The values that an option takes, in words.
+pub fn accepted(accepts: &OptionType) -> String {
+    match accepts {
+        OptionType::Boolean => "true or false".to_owned(),
+        OptionType::Integer { min, max: i64::MAX } => format!("a whole number from {min} up"),
+        OptionType::Integer { min, max } => format!("a whole number from {min} to {max}"),
+        OptionType::Number { min, max } => format!("a number from {min:?} to {max:?}"),
+        OptionType::Choice { choices } => format!("one of {}", choices.join(", ")),
+        OptionType::Text => "any text".to_owned(),
+    }
+}
+
+/// The options of one request: the files' settings, then the call's own, then the overrides.
+///
+/// The settings serve every request, so those that this one does not read are left out. One that
+/// the call itself sets in vain is a mistake.
+pub(crate) fn for_request(
+    declaration: &Declaration,
+    request: RequestKind,
+    settings: &Settings,
+    own: &[Assignment],
+) -> Result<Options> {
+    let Declaration { name: plugin, options: specs, .. } = declaration;
+    let [user, local, overrides] =
+        [&settings.options, &settings.local_options, &settings.overrides]
+            .map(|table| table.get(&plugin.to_lowercase()).map_or(&[][..], Vec::as_slice));
+    let mut options =
+        check_options(plugin, specs, [user, local, own, overrides].into_iter().flatten())?;
+
+    let any_spec = |given: &'_ [Assignment], wrong: &dyn Fn(&OptionSpec) -> bool| {
+        given.iter().find(|assignment| find(specs, &assignment.name).is_some_and(wrong)).cloned()
+    };
+    // Free text can be a path, a command or an address, and this file may have been downloaded.
+    if let Some(free) = any_spec(local, &|spec| spec.accepts == OptionType::Text) {
+        let name = &free.name;
+        let message = format!(
+            "{plugin}'s option `{name}` takes free text, so only `--set` or your own settings can \
+             set it"
+        );
+        return Err(free.problem(message).into());
+    }
+    if let Some(idle) = any_spec(own, &|spec| !spec.requests.contains(&request)) {
+        let readers = find(specs, &idle.name).into_iter().flat_map(|spec| &spec.requests);
+        let readers: Vec<_> = readers.map(|reader| reader.name()).collect();
+        let message = format!(
+            "{plugin} reads the option `{}` when it is asked to {}, and here it is asked to {}",
+            idle.name,
+            readers.join(" or "),
+            request.name()
+        );
+        return Err(idle.problem(message).into());
+    }
+    options.0.retain(|name, _| find(specs, name).is_some_and(|s| s.requests.contains(&request)));
+    Ok(options)
+}
+
+/// People write `learning-rate` for `learning_rate`, and no two options differ only so.
+fn find<'a>(specs: &'a [OptionSpec], name: &str) -> Option<&'a OptionSpec> {
+    let plain = |name: &str| name.to_lowercase().replace('-', "_");
+    specs.iter().find(|spec| plain(&spec.name) == plain(name))
+}
+
+/// Every value is read from its text, so `3`, `3.0` and `"3"` mean the same wherever they came from.
+fn convert(value: &OptionValue, accepts: &OptionType) -> Option<OptionValue> {
+    let text = value.to_string();
+    let word = text.trim().to_lowercase();
+    Some(match accepts {
+        OptionType::Boolean => OptionValue::Boolean(word.parse().ok()?),
+        OptionType::Integer { min, max } => {
+            OptionValue::Integer(word.parse().ok().filter(|n| (*min..=*max).contains(n))?)
+        }
+        OptionType::Number { min, max } => {
+            OptionValue::Number(word.parse().ok().filter(|x| (*min..=*max).contains(x))?)
+        }
+        OptionType::Choice { choices } => {
+            OptionValue::Text(choices.iter().find(|choice| choice.to_lowercase() == word)?.clone())
+        }
+        OptionType::Text => OptionValue::Text(text),
+    })
+}

@@ -1,0 +1,77 @@
+//! `tell`: a whole story from any generator.
+
+mod plan;
+mod write;
+
+use std::collections::BTreeMap;
+
+use storyloom_sdk::RequestKind;
+use storyloom_story::{Plan, Rules};
+
+use crate::{Generator, Observer, Params, Result};
+
+/// What to tell.
+#[derive(Clone, Debug)]
+pub struct Tell {
+    /// How many stories.
+    pub count: usize,
+    /// For a planner, what counts as a story; with none, the settings or else the world say.
+    pub rules: Option<Rules>,
+    /// For a text model, the text to go on from.
+    pub opening: String,
+    /// For a text model, how many sentences it may add before it is cut off.
+    pub max_sentences: usize,
+}
+
+impl Default for Tell {
+    fn default() -> Self {
+        Self { count: 1, rules: None, opening: String::new(), max_sentences: 100 }
+    }
+}
+
+/// A told story.
+#[derive(Clone, Debug)]
+pub struct Story {
+    /// The prose.
+    pub text: String,
+    /// From a planner, the validated events with their links and frames.
+    pub plan: Option<Plan>,
+    /// A planner's counts of its work. From a text model, `sentences` is how many it added and
+    /// `ended` is 1 if it ended the story itself.
+    pub stats: BTreeMap<String, u64>,
+}
+
+impl Generator {
+    /// Whether `tell` plans and narrates. If not, it continues a text.
+    pub fn plans(&self) -> bool {
+        self.plugin().answers(RequestKind::Plan)
+            && (self.world.is_some() || !self.plugin().answers(RequestKind::Continue))
+    }
+
+    /// Hands over each story as it is found.
+    ///
+    /// Fewer than `tell.count` is no error, and the observer hears why. None at all is.
+    pub fn tell(
+        &self,
+        tell: &Tell,
+        params: &Params,
+        observer: &dyn Observer,
+        mut each: impl FnMut(Story) + Send,
+    ) -> Result<()> {
+        let mut found = 0;
+        let outcome = if self.plans() {
+            self.plan_stories(tell, params, observer, &mut found, &mut each)
+        } else {
+            self.write_stories(tell, params, observer, &mut found, &mut each)
+        };
+        self.tally(outcome, found, tell.count, "stories", observer)
+    }
+}
+
+/// The `index`th output of SplitMix64, so that neighbouring seeds share no stories.
+fn derive(seed: u64, index: usize) -> u64 {
+    let mut z = seed.wrapping_add((index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^ (z >> 31)
+}

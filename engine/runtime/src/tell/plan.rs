@@ -1,0 +1,75 @@
+//! A planner's stories: plan, validate, narrate.
+
+use std::fmt::Display;
+
+use storyloom_sdk::{Answer, Call, Plotted, Request, RequestKind};
+use storyloom_story::{Effort, NamedStep, Plan, Rejection, Rules, Validator, World};
+
+use super::{Story, Tell};
+use crate::{
+    Error, Generator, Observer, Params, Result, Silent,
+    host::{Job, SEARCH_LIMIT},
+};
+
+impl Generator {
+    pub(super) fn plan_stories(
+        &self,
+        tell: &Tell,
+        params: &Params,
+        observer: &dyn Observer,
+        found: &mut usize,
+        each: &mut (dyn FnMut(Story) + Send),
+    ) -> Result<()> {
+        let name = self.name();
+        if !tell.opening.is_empty() {
+            return Err(Error::Usage(format!(
+                "{name} is a planner and takes no opening; `--generator MODEL` names a text model"
+            )));
+        }
+        let Some(world) = self.world.as_deref() else {
+            return Err(Error::Usage(format!("{name} is a planner: name a world for it to tell")));
+        };
+        let rules = tell.rules.unwrap_or(self.settings.rules_for(world));
+        let call = Call {
+            options: self.options(RequestKind::Plan, params)?,
+            request: Request::Plan { rules, count: tell.count },
+            seed: params.seed,
+        };
+        let job = Job::new(observer, params.time_limit.or(Some(SEARCH_LIMIT)));
+        self.call(&call, &job, &mut |answer| {
+            let Answer::Plan(Plotted { steps, branches, stats }) = answer else {
+                return Err(self.stray_answer());
+            };
+            if *found == tell.count {
+                return Err(self.stray_answer());
+            }
+            let plan = self.judge(world, rules, &storyloom_story::Story { steps, branches })?;
+            let text =
+                Vec::from_iter(plan.events.iter().map(|it| world.show_step(&it.step))).join(" ");
+            each(Story { text, plan: Some(plan), stats });
+            *found += 1;
+            Ok(())
+        })
+    }
+
+    /// No planner is taken at its word. A story that comes as the search is stopped is still
+    /// wanted, so this has a clock of its own.
+    fn judge(
+        &self,
+        world: &World,
+        rules: Rules,
+        story: &storyloom_story::Story<NamedStep>,
+    ) -> Result<Plan> {
+        let invalid = |cause: &dyn Display| {
+            self.fault(format!("it returned a story that breaks the {rules} rules:\n{cause}"))
+        };
+        let story = story.try_map(|step| world.parse_step(step)).map_err(|it| invalid(&it))?;
+        let job = Job::new(&Silent, Some(SEARCH_LIMIT));
+        let stop = || job.go_on().is_err();
+        let plan = Validator::new(world, rules)?.validate(&story, &mut Effort::new(&stop));
+        plan.map_err(|rejection| match rejection {
+            Rejection::Invalid(problems) => invalid(&problems),
+            Rejection::Undecided(problem) => Error::Limit(problem.to_string()),
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! A text model's stories: one sentence after another.
+
+use storyloom_sdk::{Answer, Call, Options, Progress, Request, RequestKind};
+
+use super::{Story, Tell, derive};
+use crate::{Error, Generator, Observer, Params, Result, host::Job};
+
+impl Generator {
+    pub(super) fn write_stories(
+        &self,
+        tell: &Tell,
+        params: &Params,
+        observer: &dyn Observer,
+        found: &mut usize,
+        each: &mut dyn FnMut(Story),
+    ) -> Result<()> {
+        let options = self.options(RequestKind::Continue, params)?;
+        let job = Job::new(observer, params.time_limit);
+        let mut cut_off = 0;
+        while *found < tell.count {
+            let mut draft = Draft { text: tell.opening.trim().to_owned(), ..Draft::default() };
+            let outcome = self.write(&mut draft, tell, &options, derive(params.seed, *found), &job);
+            // A story that was stopped half way is handed over, but does not count as found.
+            if outcome.is_ok() || draft.sentences > 0 {
+                cut_off += usize::from(!draft.ended);
+                each(draft.into());
+            }
+            outcome?;
+            *found += 1;
+            observer.progress(&Progress {
+                stage: "telling".to_owned(),
+                unit: "stories".to_owned(),
+                done: *found as u64,
+                total: Some(tell.count as u64),
+                ..Progress::default()
+            });
+        }
+        if cut_off > 0 {
+            let which = match tell.count {
+                1 => "the story was".to_owned(),
+                count => format!("{cut_off} of {count} stories were"),
+            };
+            observer.log(&format!(
+                "{which} cut off before the end, at {} sentences or when {} had no more to say",
+                tell.max_sentences,
+                self.name()
+            ));
+        }
+        Ok(())
+    }
+
+    /// Adds sentences until the story ends, the model runs dry or the cap is reached.
+    fn write(
+        &self,
+        draft: &mut Draft,
+        tell: &Tell,
+        options: &Options,
+        seed: u64,
+        job: &Job,
+    ) -> Result<()> {
+        while !draft.ended && draft.sentences < tell.max_sentences {
+            let call = Call {
+                request: Request::Continue { after: draft.text.clone(), count: 1 },
+                options: options.clone(),
+                seed: derive(seed, draft.sentences),
+            };
+            let mut next = None;
+            let outcome = self.call(&call, job, &mut |answer| match answer {
+                Answer::Continuation(sentence) if next.is_none() => {
+                    next = Some(sentence);
+                    Ok(())
+                }
+                _ => Err(self.stray_answer()),
+            });
+            let next = match (outcome, next) {
+                (Ok(()) | Err(Error::Exhausted(_)), Some(next)) => next,
+                (Ok(()) | Err(Error::Exhausted(_)), None) if draft.sentences > 0 => break,
+                (Ok(()), None) => return Err(self.fault("it found nothing to add")),
+                (Err(error), _) => return Err(error),
+            };
+            draft.ended = next.ends_story;
+            if next.text.is_empty() {
+                break;
+            }
+            draft.text = storyloom_text::join(&draft.text, &next.text);
+            draft.sentences += 1;
+        }
+        Ok(())
+    }
+}
+
+/// A text model's story so far.
+#[derive(Default)]
+struct Draft {
+    text: String,
+    sentences: usize,
+    ended: bool,
+}
+
+impl From<Draft> for Story {
+    fn from(Draft { text, sentences, ended }: Draft) -> Self {
+        let stats = [("sentences", sentences as u64), ("ended", ended.into())];
+        Self { text, plan: None, stats: stats.map(|(name, n)| (name.to_owned(), n)).into() }
+    }
+}

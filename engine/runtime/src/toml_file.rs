@@ -1,0 +1,31 @@
+//! Reads TOML, with a line for each mistake.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use storyloom_story::{Origin, Problem};
+
+use crate::{Result, error::line_at};
+
+pub(crate) struct TomlFile<'a> {
+    path: &'a Path,
+    text: String,
+}
+
+impl<'a> TomlFile<'a> {
+    pub fn read(path: &'a Path) -> Result<Self> {
+        Ok(Self { path, text: storyloom_text::read_text(path, Default::default())? })
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| {
+            let origin = self.origin(error.span().map_or(0, |span| span.start));
+            Problem::at(&origin, error.message()).into()
+        })
+    }
+
+    /// The place of a byte.
+    pub fn origin(&self, offset: usize) -> Origin {
+        Origin { file: self.path.to_string_lossy().into(), line: line_at(&self.text, offset) }
+    }
+}

@@ -1,0 +1,67 @@
+//! Opens a world: a Lua file, a bundled one, or a PDDL domain and problem.
+
+use std::path::Path;
+
+use storyloom_script::{Options, Sources, load_world};
+use storyloom_story::{World, pddl};
+use storyloom_text::read_text;
+
+use crate::{Engine, Error, Result, bundled::find_script};
+
+/// The outcome of reading a world.
+#[derive(Debug)]
+pub struct OpenedWorld {
+    /// The checked world, or all that was found wrong with it.
+    pub world: Result<World>,
+    /// The files that were read or looked for, which are the ones to watch.
+    pub sources: Sources,
+}
+
+impl Engine {
+    /// Reads the world of this file or bundled name. With a `problem`, it is a PDDL domain.
+    /// `sandbox` governs a Lua world's one run.
+    pub fn world(&self, name: &Path, problem: Option<&Path>, sandbox: &Options) -> OpenedWorld {
+        let mut sources = Sources::default();
+        [name].into_iter().chain(problem).for_each(|file| sources.note(file));
+        let world = self.read_world(name, problem, sandbox, &mut sources);
+        OpenedWorld { world, sources }
+    }
+
+    fn read_world(
+        &self,
+        name: &Path,
+        problem: Option<&Path>,
+        sandbox: &Options,
+        sources: &mut Sources,
+    ) -> Result<World> {
+        let is = |kind: &str| name.extension().is_some_and(|it| it.eq_ignore_ascii_case(kind));
+        let file = name.to_string_lossy();
+        let world = match problem {
+            Some(_) if is("lua") => {
+                return Err(Error::Usage(format!(
+                    "{file} is Lua, and only PDDL has a problem file"
+                )));
+            }
+            None if is("pddl") && name.is_file() => {
+                return Err(Error::Usage(format!("{file} is PDDL, and needs `--problem FILE`")));
+            }
+            Some(problem) => {
+                let encoding = self.settings.encoding.unwrap_or_default();
+                pddl::read(
+                    pddl::Source { file: &file, text: &read_text(name, encoding)? },
+                    pddl::Source {
+                        file: &problem.to_string_lossy(),
+                        text: &read_text(problem, encoding)?,
+                    },
+                )?
+            }
+            None => {
+                let loaded = load_world(&find_script(name, self.bundle.worlds, "world")?, sandbox);
+                sources.extend(loaded.sources);
+                loaded.world?
+            }
+        };
+
+        Ok(world)
+    }
+}
