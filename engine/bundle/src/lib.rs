@@ -1,1 +1,8 @@
-//! Embeds the stock plugins, worlds and scripts.
+//! The stock plugins, worlds and scripts, embedded so that one file is a whole installation.
+#![forbid(unsafe_code)]
+
+use storyloom_runtime::Bundle;
+
+/// Every crate in `plugins/`, and every Lua file in `worlds/` and `scripts/`. Hand it to
+/// [`Engine::new`](storyloom_runtime::Engine::new).
+pub static BUNDLE: Bundle = include!(concat!(env!("OUT_DIR"), "/bundle.rs"));

@@ -1,2 +1,66 @@
-//! The storyloom command.
-fn main() {}
+//! The `storyloom` command: it parses flags, calls the runtime, prints and exits.
+#![forbid(unsafe_code)]
+
+mod commands;
+mod console;
+mod flags;
+mod progress;
+mod report;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use commands::{check, corpus, plugins, score, suggest, tell, train};
+use console::Console;
+
+/// A narrative engine: it plans stories in scripted worlds, learns from corpora, and compares
+/// generators.
+#[derive(Parser)]
+#[command(name = "storyloom", version, after_help = EXIT_CODES)]
+enum Command {
+    /// Tell a story of a world, or have a text model write one
+    Tell(tell::Args),
+    /// Check a world, and whether a story is valid in it
+    Check(check::Args),
+    /// Count the stories, sentences and words of a corpus
+    Corpus(corpus::Args),
+    /// Train a model on a corpus
+    Train(train::Args),
+    /// Suggest the next sentence
+    Suggest(suggest::Args),
+    /// Score stories under a model
+    Score(score::Args),
+    /// List the generator plugins, with their options
+    Plugins(plugins::Args),
+}
+
+const EXIT_CODES: &str = "\
+Exit codes:
+    0  Done
+    1  Bad input, an invalid story, or a failure
+    2  Wrong use of the command
+    3  Proven: no story exists
+    4  A limit ran out first; a story may exist
+  130  Interrupted; what was found or trained so far is kept";
+
+fn main() -> ExitCode {
+    let command = Command::parse();
+    let console = &Console::new();
+    let outcome = match command {
+        Command::Tell(args) => tell::run(&args, console),
+        Command::Check(args) => check::run(&args, console),
+        Command::Corpus(args) => corpus::run(&args, console),
+        Command::Train(args) => train::run(&args, console),
+        Command::Suggest(args) => suggest::run(&args, console),
+        Command::Score(args) => score::run(&args, console),
+        Command::Plugins(args) => plugins::run(&args, console),
+    };
+    match console.finish(outcome) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            report::show(&error, &**console);
+            report::exit_code(&error).into()
+        }
+    }
+}

@@ -1,0 +1,9 @@
+//! One module a command, each with its `Args` and a `run`.
+
+pub mod check;
+pub mod corpus;
+pub mod plugins;
+pub mod score;
+pub mod suggest;
+pub mod tell;
+pub mod train;

@@ -1,0 +1,69 @@
+//! `storyloom plugins`.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+use storyloom_runtime::{Plugin, Result, Settings, accepted};
+use storyloom_sdk::{Declaration, OptionSpec, RequestKind};
+use storyloom_story::Problems;
+
+use crate::{
+    console::Console,
+    flags::{self, Loading},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    loading: Loading,
+    /// Print each plugin as a JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Record<'a> {
+    #[serde(flatten)]
+    declaration: &'a Declaration,
+    path: Cow<'a, str>,
+}
+
+pub fn run(args: &Args, console: &Console) -> Result<()> {
+    let plugin_dirs = args.loading.plugin_dir.clone();
+    let engine = flags::engine(Settings { plugin_dirs, ..Settings::default() })?;
+    let mut problems = Vec::new();
+    for plugin in engine.plugins(console)? {
+        match plugin {
+            Ok(plugin) if args.json => console.print_json(&Record {
+                declaration: plugin.declaration(),
+                path: plugin.path().to_string_lossy(),
+            }),
+            Ok(plugin) => console.print(&describe(&plugin)),
+            Err(error) => problems.extend(error.problems()),
+        }
+    }
+    if problems.is_empty() { Ok(()) } else { Err(Problems(problems).into()) }
+}
+
+fn describe(plugin: &Plugin) -> String {
+    let Declaration { name, version, about, requests, options, .. } = plugin.declaration();
+    format!(
+        "{name} {version}: {about}\n  library: {}\n  answers: {}\n{}",
+        plugin.path().display(),
+        names(requests),
+        options.iter().map(describe_option).collect::<String>()
+    )
+}
+
+fn describe_option(OptionSpec { name, accepts, default, help, requests }: &OptionSpec) -> String {
+    let default = default.as_ref().map_or_else(String::new, |value| format!("; default {value}"));
+    format!(
+        "  --set {name}  ({}{default}; for {})\n      {help}\n",
+        accepted(accepts),
+        names(requests)
+    )
+}
+
+fn names(requests: &[RequestKind]) -> String {
+    Vec::from_iter(requests.iter().map(|request| request.name())).join(", ")
+}

@@ -1,0 +1,101 @@
+//! `storyloom tell`.
+
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+
+use serde::Serialize;
+use storyloom_runtime::{Engine, Observer, Result, Settings, Story, Tell};
+use storyloom_story::{PlanRecord, Rules, World};
+
+use crate::{
+    console::Console,
+    flags::{self, Calling, Choosing},
+    watch::{self, Run},
+};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A Lua file, a PDDL domain, or the name of a bundled world
+    world: Option<PathBuf>,
+    /// The problem file of a PDDL domain
+    #[arg(long, value_name = "FILE", requires = "world")]
+    problem: Option<PathBuf>,
+    /// What counts as a story: causal, intentional or conflict [default: the world's]
+    #[arg(long, value_name = "R", requires = "world")]
+    rules: Option<Rules>,
+    #[command(flatten)]
+    choosing: Choosing,
+    /// How many stories
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = flags::count())]
+    count: usize,
+    /// The text that a text model goes on from
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    opening: Option<String>,
+    /// How many sentences a text model may add
+    #[arg(long, value_name = "N", value_parser = flags::count())]
+    #[arg(default_value_t = Tell::default().max_sentences)]
+    max_sentences: usize,
+    /// Tell again whenever the world, a file that it requires or its settings are saved
+    #[arg(long, requires = "world")]
+    watch: bool,
+    #[command(flatten)]
+    calling: Calling,
+    /// Print each story as a JSON object, with its steps, links and frames
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Record {
+    text: String,
+    #[serde(flatten)]
+    plan: PlanRecord,
+    stats: BTreeMap<String, u64>,
+}
+
+impl Record {
+    fn new(Story { text, plan, stats }: Story, world: Option<&World>) -> Self {
+        let plan = match world.zip(plan) {
+            Some((world, plan)) => PlanRecord::new(world, &plan),
+            None => PlanRecord { steps: Vec::new(), links: Vec::new(), frames: Vec::new() },
+        };
+        Self { text, plan, stats }
+    }
+}
+
+pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
+    let generator = args.choosing.generator.clone();
+    let flags = Settings { generator, rules: args.rules, ..args.calling.settings() };
+    watch::run(args.world.as_deref(), &flags, args.watch, console, |engine, run| {
+        tell(args, engine, run, console)
+    })
+}
+
+fn tell(args: &Args, engine: &Engine, run: &mut Run, console: &Arc<Console>) -> Result<()> {
+    let mut world = None;
+    if let Some(name) = &args.world {
+        let opened = engine.world(name, args.problem.as_deref(), &console.sandbox());
+        run.sources.extend(opened.sources);
+        world = Some(Arc::new(opened.world?));
+    }
+    let generator = engine.open(engine.settings().generator(), world.clone())?;
+    if world.is_some() && !generator.plans() {
+        console.log(&format!("{} does not plan, so it is not held to the world", generator.name()));
+    }
+
+    let tell = Tell {
+        count: args.count,
+        opening: args.opening.clone().unwrap_or_default(),
+        max_sentences: args.max_sentences,
+        ..Tell::default()
+    };
+    let mut separator = "";
+    let print = |story: Story| {
+        if args.json {
+            console.print_json(&Record::new(story, world.as_deref()));
+        } else {
+            console.print(&format!("{separator}{}", story.text.trim_end()));
+            separator = "\n* * *\n\n";
+        }
+    };
+    run.request(|| generator.tell(&tell, &args.calling.params(engine), &**console, print))
+}

@@ -1,0 +1,140 @@
+//! The flags that several commands share, and how they become settings.
+
+use std::{
+    io::{self, Read},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use clap::{Args, builder::RangedU64ValueParser};
+use storyloom_runtime::{
+    Assignment, DeviceChoice, Engine, Error, Params, Result, Settings, parse_seconds,
+};
+use storyloom_text::{Encoding, MAX_TEXT_BYTES, read_text};
+
+/// An engine with the stock bundle. `flags` come before the environment and the settings files.
+pub fn engine(flags: Settings) -> Result<Engine> {
+    Ok(Engine::new(storyloom_bundle::BUNDLE, flags.load(None)?))
+}
+
+/// For `--count` and its like.
+pub fn count() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=1_000_000)
+}
+
+/// For a command that reads the user's files.
+#[derive(Args)]
+pub struct Reading {
+    /// The files' encoding, such as latin1 or utf-16le [default: utf-8]
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
+}
+
+impl Reading {
+    pub fn settings(&self) -> Settings {
+        Settings { encoding: self.encoding, ..Settings::default() }
+    }
+}
+
+/// For a command that loads plugins.
+#[derive(Args)]
+pub struct Loading {
+    /// Look for plugins here first; may be repeated
+    #[arg(long, value_name = "DIR")]
+    pub plugin_dir: Vec<PathBuf>,
+}
+
+/// For a command that calls a generator.
+#[derive(Args)]
+pub struct Calling {
+    /// Set an option; `storyloom plugins` lists them. PLUGIN.OPTION=VALUE says whose it is
+    #[arg(long, value_name = "OPTION=VALUE")]
+    set: Vec<Assignment>,
+    /// The same seed gives the same result [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Stop a request after this long [default: 60 for planning, otherwise none]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    time_limit: Option<Duration>,
+    /// Where networks run: auto, cpu or gpu [default: auto]
+    #[arg(long)]
+    device: Option<DeviceChoice>,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    loading: Loading,
+}
+
+impl Calling {
+    pub fn settings(&self) -> Settings {
+        let mut settings = Settings {
+            seed: self.seed,
+            time_limit: self.time_limit,
+            device: self.device,
+            plugin_dirs: self.loading.plugin_dir.clone(),
+            ..self.reading.settings()
+        };
+        for assignment in &self.set {
+            if let Some((plugin, name)) = assignment.name.split_once('.') {
+                let option = Assignment { name: name.to_owned(), ..assignment.clone() };
+                settings.overrides.entry(plugin.to_lowercase()).or_default().push(option);
+            }
+        }
+        settings
+    }
+
+    /// The options that name no plugin: those of the command's one generator, or its protocol.
+    pub fn options(&self) -> Vec<Assignment> {
+        self.set.iter().filter(|assignment| !assignment.name.contains('.')).cloned().collect()
+    }
+
+    pub fn params(&self, engine: &Engine) -> Params {
+        Params { options: self.options(), ..engine.params() }
+    }
+}
+
+#[derive(Args)]
+pub struct Choosing {
+    /// A plugin's name or a model's folder
+    #[arg(long, short, value_name = "G")]
+    pub generator: Option<String>,
+}
+
+/// The text that something is to follow.
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct After {
+    /// The story so far; - reads it from standard input
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    after: Option<String>,
+    /// Read the story so far from a file
+    #[arg(long, value_name = "FILE")]
+    after_file: Option<PathBuf>,
+}
+
+impl After {
+    pub fn read(&self, settings: &Settings) -> Result<Option<String>> {
+        let encoding = settings.encoding.unwrap_or_default();
+        let text = match (self.after.as_deref(), self.after_file.as_deref()) {
+            (Some("-"), _) => standard_input(encoding)?,
+            (_, Some(file)) if file == Path::new("-") => standard_input(encoding)?,
+            (_, Some(file)) => read_text(file, encoding)?,
+            (Some(text), None) => text.to_owned(),
+            (None, None) => return Ok(None),
+        };
+        // A file's last line end is not part of the text, and a blank line after that is.
+        Ok(Some(text.strip_suffix('\n').unwrap_or(&text).to_owned()))
+    }
+}
+
+/// Goes through a file, so that it is decoded and limited exactly as a file is.
+fn standard_input(encoding: Encoding) -> Result<String> {
+    const NAME: &str = "standard input";
+    let mut file = tempfile::NamedTempFile::new().map_err(Error::file(std::env::temp_dir()))?;
+    // No encoding takes more than four bytes for one of UTF-8.
+    let mut input = io::stdin().take(4 * MAX_TEXT_BYTES as u64 + 8);
+    io::copy(&mut input, &mut file).map_err(Error::file(NAME))?;
+    read_text(&file, encoding).map_err(|error| {
+        Error::input(error.to_string().replace(&*file.path().to_string_lossy(), NAME))
+    })
+}

@@ -1,0 +1,79 @@
+//! Runs a command on a script: once or, under `--watch`, again after each save.
+
+use std::{
+    path::Path,
+    sync::atomic::{AtomicBool, Ordering::SeqCst},
+    thread,
+};
+
+use storyloom_runtime::{Engine, Error, Observer, Result, Settings};
+use storyloom_script::{Sources, Wake, wait_for_change};
+
+use crate::{console::Console, report};
+
+/// One run of a command.
+pub struct Run<'a> {
+    /// The files that its result depends on. The command adds those that it reads.
+    pub sources: Sources,
+    console: &'a Console,
+    watching: bool,
+}
+
+impl Run<'_> {
+    /// Does the slow part, which Ctrl-C stops, and under `--watch` also a save that outdates it.
+    pub fn request<T>(&self, request: impl FnOnce() -> T) -> T {
+        let done = AtomicBool::new(false);
+        thread::scope(|scope| {
+            if self.watching {
+                scope.spawn(|| {
+                    if let Ok(Wake::Changed(_)) = wait_for_change(&self.sources, &done) {
+                        self.console.stop.store(true, SeqCst);
+                    }
+                });
+            }
+            let outcome = self.console.patiently(request);
+            done.store(true, SeqCst);
+            outcome
+        })
+    }
+}
+
+/// Calls `command` with an engine whose settings include those beside the script.
+///
+/// When watching, a run that fails prints nothing but its error, so the last good result stands.
+pub fn run(
+    script: Option<&Path>,
+    flags: &Settings,
+    watching: bool,
+    console: &Console,
+    command: impl Fn(&Engine, &mut Run) -> Result<()>,
+) -> Result<()> {
+    if let Some(script) = script.filter(|script| watching && !script.is_file()) {
+        let script = script.display();
+        return Err(Error::input(format!("`--watch` needs a file, and there is none at {script}")));
+    }
+    let mut engine = Engine::new(storyloom_bundle::BUNDLE, Settings::default());
+    loop {
+        let mut run = Run { sources: Sources::default(), console, watching };
+        let settings_files = Settings::files(script);
+        let files = settings_files.iter().flatten().map(|file| file.as_path());
+        files.chain(script).for_each(|file| run.sources.note(file));
+        let outcome = flags.clone().load(script).and_then(|settings| {
+            engine.configure(settings);
+            command(&engine, &mut run)
+        });
+
+        let outdated = console.stop.swap(false, SeqCst);
+        // No save can mend the command line.
+        if !watching || console.is_over() || matches!(outcome, Err(Error::Usage(_))) {
+            return outcome;
+        }
+        if !outdated {
+            outcome.unwrap_or_else(|error| report::show(&error, console));
+            console.log("watching for changes; Ctrl-C stops");
+            wait_for_change(&run.sources, &console.stop)
+                .map_err(|error| Error::input(error.to_string()))?;
+        }
+        console.log("a file has changed; running again");
+    }
+}

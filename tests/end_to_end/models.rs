@@ -1,0 +1,146 @@
+//! `train`, and what becomes of a model's folder however the run ends.
+
+use crate::user::{TALES, User};
+
+const OTHER: &str = "A new tale begins.";
+const RETRAIN: &str = "train parrot other.txt --out model";
+
+fn user() -> User {
+    let user = User::with_parrot();
+    user.write("other.txt", OTHER);
+    user
+}
+
+fn opening(user: &User, model: &str) -> String {
+    user.run(&format!("suggest -g {model}")).exits(0).out.trim().to_owned()
+}
+
+fn models(user: &User) -> Vec<String> {
+    user.list(".").into_iter().filter(|name| name.starts_with("model")).collect()
+}
+
+#[test]
+fn a_model_records_its_format_and_its_plugins_name_and_can_be_moved() {
+    let user = user();
+    let manifest = user.read("model/model.toml");
+    assert!(manifest.contains("format = 1") && manifest.contains("plugin = \"parrot\""));
+    assert!(!manifest.contains('/'), "{manifest}");
+    std::fs::rename(user.path("model"), user.path("moved")).unwrap();
+    assert_eq!(opening(&user, "moved"), "A fox saw a crow.");
+}
+
+#[test]
+fn training_again_replaces_the_model_and_keeps_the_users_files() {
+    let user = user();
+    user.write("model/notes.txt", "mine");
+    user.write("model/plots/loss.svg", "also mine");
+    user.run(&format!("{RETRAIN}/")).exits(0);
+    assert_eq!(opening(&user, "model"), OTHER);
+    assert_eq!(
+        [user.read("model/notes.txt"), user.read("model/plots/loss.svg")],
+        ["mine", "also mine"]
+    );
+    assert_eq!(models(&user), ["model"]);
+}
+
+#[test]
+fn another_plugins_model_leaves_none_of_the_earlier_ones_files() {
+    let user = user();
+    user.run("train retrieval tales.jsonl --out model").exits(0);
+    user.write("model/sentences.txt", "mine, though the parrot writes one too");
+    user.run(RETRAIN).exits(0).says("files that were not the model's are now in");
+    assert_eq!(user.list("model"), ["model.toml", "sentences.txt"]);
+    assert!(user.read(&format!("{}/sentences.txt", models(&user)[1])).starts_with("mine"));
+}
+
+#[test]
+fn a_link_to_a_model_stays_a_link() {
+    let user = user();
+    std::os::unix::fs::symlink("model", user.path("link")).unwrap();
+    user.run("train parrot other.txt --out link").exits(0);
+    assert!(user.path("link").is_symlink());
+    assert_eq!(opening(&user, "model"), OTHER);
+}
+
+#[test]
+fn what_is_not_a_model_is_not_replaced() {
+    let user = user();
+    user.write("thesis/chapter.tex", "years of work");
+    for out in ["thesis", "tales.jsonl", "."] {
+        user.run(&format!("train parrot other.txt --out {out}")).exits(1).says("is not a model");
+    }
+    assert_eq!(user.list("thesis"), ["chapter.tex"]);
+    assert_eq!(user.read("tales.jsonl"), TALES);
+}
+
+#[test]
+fn an_empty_folder_or_a_new_path_takes_a_model() {
+    let user = user();
+    std::fs::create_dir(user.path("empty")).unwrap();
+    for out in ["empty", "runs/first/model"] {
+        user.run(&format!("train parrot other.txt --out {out}")).exits(0);
+        assert_eq!(opening(&user, out), OTHER);
+    }
+}
+
+#[test]
+fn a_failed_run_leaves_the_earlier_model_and_keeps_its_own_work_beside_it() {
+    for (how, cause) in [("fail", "fell off its perch"), ("panic", "saw the cat")] {
+        let user = user();
+        user.run(&format!("{RETRAIN} --set then={how}")).exits(1).says(cause);
+        assert_eq!(opening(&user, "model"), "A fox saw a crow.");
+        assert_eq!(opening(&user, &models(&user)[1]), OTHER);
+    }
+}
+
+#[test]
+fn a_bad_line_late_in_the_corpus_is_named_and_leaves_nothing() {
+    let user = user();
+    user.write("bad.jsonl", format!("{TALES}{{\"text\": \n"));
+    user.run("train parrot bad.jsonl --out model").exits(1).says("error: bad.jsonl:3");
+    assert_eq!(models(&user), ["model"]);
+}
+
+#[test]
+fn ctrl_c_keeps_what_was_trained_and_any_earlier_model() {
+    let user = user();
+    for out in ["fresh", "model"] {
+        let mut training =
+            user.start(&format!("train parrot other.txt --out {out} --set then=wait"));
+        training.says("saved");
+        training.ctrl_c();
+        training.finish().exits(130).says("is kept in");
+    }
+    assert_eq!(opening(&user, "fresh"), OTHER);
+    assert_eq!(opening(&user, "model"), "A fox saw a crow.");
+    assert_eq!(opening(&user, &models(&user)[1]), OTHER);
+}
+
+#[test]
+fn a_second_ctrl_c_ends_a_plugin_that_will_not_stop() {
+    let user = user();
+    let mut training = user.start(&format!("{RETRAIN} --set then=hang"));
+    training.says("saved");
+    training.ctrl_c();
+    training.says("not listening");
+    training.ctrl_c();
+    training.finish().exits(130);
+    assert_eq!(opening(&user, "model"), "A fox saw a crow.");
+}
+
+#[test]
+fn the_time_limit_keeps_the_model() {
+    let user = user();
+    user.run(&format!("{RETRAIN} --set then=wait --time-limit 2")).exits(4).says("limit of 2 s");
+    assert_eq!(opening(&user, "model"), OTHER);
+}
+
+#[test]
+fn a_model_of_a_newer_format_or_an_absent_plugin_says_so() {
+    let user = user();
+    user.write("model/model.toml", "format = 2\nmaker = 'parrot'");
+    user.run("suggest -g model").exits(1).says("model format 2");
+    let path = format!("mine/{}", crate::user::library("parrot"));
+    user.write("model/model.toml", format!("format = 1\nplugin = '{path}'"));
+    user.run("suggest -g model").exits(1).says("there is no plugin called");
+}

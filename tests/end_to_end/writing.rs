@@ -1,0 +1,83 @@
+//! `corpus`, and `tell`, `suggest` and `score` with text models.
+
+use std::fs::File;
+
+use serde_json::json;
+
+use crate::user::{Running, User};
+
+#[test]
+fn corpus_counts_stories_sentences_and_words() {
+    let counts = User::new().run("corpus tales.jsonl --json").exits(0).record();
+    assert_eq!(counts, json!({"stories": 2, "sentences": 5, "words": 17}));
+}
+
+#[test]
+fn a_text_model_goes_on_from_the_opening_until_the_story_ends() {
+    let told = User::with_parrot().run("tell -g model --opening 'Listen. She sang.' --json");
+    let story = json!({
+        "text": "Listen. She sang. The hare slept. The tortoise won.",
+        "steps": [], "links": [], "frames": [], "stats": {"sentences": 2, "ended": 1}
+    });
+    assert_eq!(told.records(), [story]);
+}
+
+#[test]
+fn a_story_that_does_not_end_is_cut_off_with_a_message() {
+    let told = User::with_parrot().run("tell -g model --max-sentences 2").exits(0);
+    assert_eq!(told.says("cut off").out, "A fox saw a crow. The crow had cheese.\n");
+}
+
+#[test]
+fn the_text_to_follow_comes_from_a_flag_a_file_or_standard_input() {
+    let user = User::with_parrot();
+    user.write("draft.txt", "\u{feff}It was noon.\r\nThe crow had cheese.\r\n");
+    let mut piped = user.command("suggest -g model --after -");
+    piped.stdin(File::open(user.path("draft.txt")).unwrap());
+    for suggested in [
+        user.run("suggest -g model --after 'The crow had cheese.'"),
+        user.run("suggest -g model --after-file draft.txt"),
+        Running::new(&mut piped).finish(),
+    ] {
+        assert_eq!(suggested.exits(0).out, "She sang.\n");
+    }
+}
+
+#[test]
+fn fewer_suggestions_than_asked_is_success_with_a_message() {
+    let suggested = User::with_parrot().run("suggest -g model --after 'She sang.' --count 5");
+    let suggested = suggested.exits(0).says("only 2 of 5 suggestions");
+    assert_eq!(suggested.out, "The hare slept.\nThe tortoise won.\n");
+}
+
+#[test]
+fn score_sums_up_a_corpus_of_many_batches_in_one_line() {
+    let user = User::with_parrot();
+    let story = json!({"text": "She ate a fig. ".repeat(1000)});
+    user.write("long.jsonl", format!("{story}\n").repeat(200));
+    let summary = user.run("score -g model long.jsonl --json").exits(0).record();
+    let near = |field: &str, expected: f64| {
+        (summary[field].as_f64().unwrap() / expected - 1.0).abs() < 1e-9
+    };
+    assert_eq!((&summary["stories"], &summary["tokens"]), (&json!(200), &json!(800_000)));
+    assert!(near("score", 800_000.0 * 0.25_f64.ln()), "{summary}");
+    assert!(near("perplexity", 4.0) && near("unknown_rate", 0.25), "{summary}");
+}
+
+#[test]
+fn retrieval_suggests_the_successor_of_the_match_and_names_its_source() {
+    let user = User::new();
+    user.run("train retrieval tales.jsonl --out index").exits(0);
+    let found = user.run("suggest -g index --after 'A tired hare slept.' --json").exits(0).record();
+    assert_eq!(found["text"], "The tortoise won.");
+    assert_eq!(found["source"], json!({"story": "Hare", "matched": "The hare slept."}));
+}
+
+#[test]
+fn a_generator_that_cannot_do_what_is_asked_says_what_to_do() {
+    let user = User::new();
+    user.run("suggest --after Hello.").exits(1).says("cannot continue").says("storyloom train");
+    user.run("suggest -g rnn --after Hello.").exits(1).says("storyloom train rnn FILE");
+    user.run("score tales.jsonl").exits(1).says("cannot score");
+    user.run("train ipocl tales.jsonl --out model").exits(1).says("cannot be trained");
+}
