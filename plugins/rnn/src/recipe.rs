@@ -7,9 +7,9 @@ use storyloom_sdk::network::{Cell, Description, Token, Update};
 use crate::options::Training;
 
 /// A corpus is gone over again only while all its epochs stay within this many tokens.
-const BUDGET: usize = 1_500_000;
+const BUDGET: usize = 1_200_000;
 
-/// Fewer steps than this learn too little, however small the corpus.
+/// Fewer steps than this learn too little, so a very small corpus has more epochs.
 const LEAST_STEPS: usize = 200;
 
 pub struct Recipe {
@@ -27,13 +27,14 @@ impl Recipe {
         // Repetitive text bears many epochs, and has long-range order to learn in them.
         let repetitive = tokens < BUDGET && is_repetitive(stories, tokens);
         let (embedding, hidden, rows, window, learning_rate, epochs) = match tokens {
-            _ if repetitive => (64, 192, 4, 64, 0.0015, 40),
-            0..1_000_000 => (64, 128, 16, 16, 0.006, 3),
+            _ if repetitive => (64, 192, 4, 64, 0.0015, 120),
+            0..10_000 => (64, 128, 4, 16, 0.004, 3),
+            10_000..1_000_000 => (64, 128, 16, 16, 0.006, 3),
             1_000_000..10_000_000 => (96, 192, 64, 16, 0.005, 1),
             _ => (192, 384, 128, 32, 0.003, 1),
         };
         let (rows, window) = (options.batch.unwrap_or(rows), options.window.unwrap_or(window));
-        let least_epochs = LEAST_STEPS.div_ceil(tokens.div_ceil(rows * window));
+        let least_epochs = LEAST_STEPS.div_ceil(tokens.div_ceil(rows * window)).min(50);
         Self {
             description: Description {
                 cell: Cell::Elman,

@@ -187,3 +187,31 @@ fn a_batch_of_128_rows_and_33000_words_fits_webgpus_limits() {
     }
     super::with_gpu(|gpu| assert_close(&gradients(gpu), gradients(&mut Cpu), 1e-6));
 }
+
+#[cfg(feature = "gpu")]
+#[test]
+fn weights_trained_on_the_gpu_score_the_same_on_the_cpu() {
+    super::with_gpu(|gpu| {
+        let (mut trained, mut loaded) = (small(gpu), small(&mut Cpu));
+        for _ in 0..20 {
+            trained.train(gpu, &INPUTS, &TARGETS, UPDATE).unwrap();
+        }
+        for (matrix, values) in
+            loaded.weights.each_mut().into_iter().zip(read(gpu, &trained.weights))
+        {
+            Cpu.write(matrix.all_mut(), &values);
+        }
+        trained.state = small(gpu).state;
+        let expected = loaded.score(&mut Cpu, &INPUTS, &TARGETS).unwrap();
+        assert_close(&trained.score(gpu, &INPUTS, &TARGETS).unwrap(), expected, 1e-5);
+    });
+}
+
+#[cfg(feature = "gpu")]
+#[test]
+fn auto_never_takes_a_software_driver() {
+    super::with_gpu(|best| {
+        let auto = crate::gpu::Gpu::open(crate::DeviceChoice::Auto);
+        assert_eq!(auto.is_ok(), !best.name().contains("software"), "{}", best.name());
+    });
+}

@@ -1,0 +1,123 @@
+//! `continue` and `score`.
+
+use std::{collections::HashSet, sync::atomic::Ordering::Relaxed};
+
+use storyloom_text::{join, words};
+
+use crate::{NAMES, PLACES, stories, trained};
+
+#[test]
+fn continuing_from_nothing_tells_the_grammars_stories_and_ends_them() {
+    let (engine, rnn) = trained();
+    let tell = |seed| {
+        let mut story = String::new();
+        for sentence in 1..=4 {
+            let next = engine.suggest(&rnn, &story, 1, "", seed).remove(0);
+            story = join(&story, &next.text);
+            assert_eq!(next.ends_story, sentence == 4, "{story}");
+        }
+        story
+    };
+    let told: HashSet<_> = (0..12).map(tell).collect();
+    assert!(told.len() > 5 && told.iter().all(|story| stories().contains(story)), "{told:#?}");
+}
+
+#[test]
+fn an_unfinished_sentence_is_finished_in_each_different_way_best_first() {
+    let (engine, rnn) = trained();
+    let found = engine.suggest(&rnn, "once ADA walked to", 4, "", 1);
+    assert!(found.is_sorted_by(|a, b| a.score >= b.score));
+    let texts: HashSet<_> = found.into_iter().map(|suggestion| suggestion.text).collect();
+    assert_eq!(texts, PLACES.map(|place| format!("the {place}.")).into());
+}
+
+#[test]
+fn an_opening_of_one_word_is_conditioned_on() {
+    let (engine, rnn) = trained();
+    let rest = engine.suggest(&rnn, "Once", 1, "", 1).remove(0).text;
+    assert!(NAMES.iter().any(|name| rest.starts_with(&format!("{name} walked"))), "{rest}");
+}
+
+#[test]
+fn speech_is_closed_with_the_writers_own_marks() {
+    let (engine, rnn) = trained();
+    for (begun, rest) in [
+        ("\"Look", ",\" she said, \"it's my lamp!\""),
+        ("‘Look,’ she said, ‘it’s", "my lamp!’"),
+        ("„Look,“ she", "said, „it’s my lamp!“"),
+    ] {
+        let after = format!("Once Ada walked to the mill. There she found a lamp. {begun}");
+        assert_eq!(engine.suggest(&rnn, &after, 1, "temperature=0", 1)[0].text, rest);
+    }
+}
+
+#[test]
+fn even_wild_suggestions_have_words_known_tokens_and_closed_quotes() {
+    let (engine, rnn) = trained();
+    let whole = stories().remove(0);
+    for after in ["", "Zyx qwv", "“Wait", "Then she went home", &whole] {
+        for limit in [1, 60] {
+            let found =
+                engine.suggest(&rnn, after, 20, &format!("temperature=10 max_tokens={limit}"), 1);
+            assert!(!found.is_empty());
+            for text in found.into_iter().map(|suggestion| suggestion.text) {
+                let all = join(after, &text);
+                assert!(words(&text).count() > 0 && !text.contains('<'), "{text}");
+                assert_eq!(all.matches('“').count(), all.matches('”').count(), "{all}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_seed_gives_the_same_suggestions_whatever_was_asked_before() {
+    let (engine, rnn) = trained();
+    let ask = |after, seed| engine.suggest(&rnn, after, 5, "temperature=3", seed);
+    let first = ask("Once Bram walked", 7);
+    for before in ["Once Bram", "Once Cleo walked to the fair."] {
+        ask(before, 1);
+        assert_eq!(ask("Once Bram walked", 7), first);
+    }
+    assert_ne!(ask("Once Bram walked", 8), first);
+}
+
+#[test]
+fn a_growing_story_is_read_only_once() {
+    let (engine, rnn) = trained();
+    let story = stories().join(" ");
+    engine.suggest(&rnn, &story, 1, "", 1);
+    assert!(engine.read.swap(0, Relaxed) > 1000);
+    engine.suggest(&rnn, &format!("{story} Once Ada"), 1, "", 1);
+    assert_eq!(engine.read.load(Relaxed), 2);
+}
+
+#[test]
+fn a_story_scores_near_its_true_probability() {
+    let (engine, rnn) = trained();
+    let scores = engine.score(&rnn, None, &stories());
+    let mean = scores.iter().map(|score| score.score).sum::<f64>() / 36.0;
+    assert!((-0.3..0.0).contains(&(mean + 36f64.ln())), "{mean}");
+    // 7 + 6 + 13 + 5 words and marks, and the end of each sentence.
+    assert_eq!((scores[0].tokens, scores[0].unknown), (Some(35), Some(0)));
+}
+
+#[test]
+fn a_score_is_the_same_alone_or_among_texts_of_other_lengths() {
+    let (engine, rnn) = trained();
+    let texts: Vec<_> = (0..16).map(|count| stories()[..2 * count].join(" ")).collect();
+    for after in [None, Some("Once Ada")] {
+        let alone: Vec<_> =
+            texts.iter().flat_map(|text| engine.score(&rnn, after, &[text])).collect();
+        assert_eq!(engine.score(&rnn, after, &texts), alone);
+    }
+}
+
+#[test]
+fn scores_follow_the_chain_rule_and_count_unknown_words() {
+    let (engine, rnn) = trained();
+    let score = |after, text| engine.score(&rnn, Some(after), &[text]).remove(0);
+    let parts = score("", "Once Ada walked").score + score("Once Ada walked", "to the zoo").score;
+    let whole = score("", "Once Ada walked to the zoo");
+    assert!((whole.score - parts).abs() < 1e-4);
+    assert_eq!((whole.tokens, whole.unknown), (Some(6), Some(1)));
+}
