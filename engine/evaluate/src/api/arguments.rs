@@ -1,0 +1,158 @@
+//! Reads what a protocol passes, with messages that name the function and the key.
+
+use storyloom_script::{
+    check_keys,
+    mlua::{Error, Result, Table, UserDataRef, Value},
+};
+use storyloom_sdk::OptionValue;
+
+/// A kind of value that a protocol can pass. Nothing is coerced.
+pub trait Argument: Sized {
+    /// Completes "must be".
+    fn expected() -> String;
+
+    fn read(value: &Value) -> Option<Self>;
+}
+
+/// Reads a value that messages call `what`.
+pub fn read<T: Argument>(value: &Value, what: &str) -> Result<T> {
+    T::read(value).ok_or_else(|| {
+        let found = match value {
+            Value::Integer(_) | Value::Number(_) | Value::Nil => {
+                value.to_string().unwrap_or_default()
+            }
+            Value::Table(_) => "this table".to_owned(),
+            other => format!("a {}", other.type_name()),
+        };
+        Error::runtime(format!("{what} must be {}, not {found}", T::expected()))
+    })
+}
+
+/// A table of named arguments, such as the `{ count = 3 }` of `tell`.
+pub struct Named {
+    table: Option<Table>,
+    what: String,
+}
+
+impl Named {
+    pub fn new(value: &Value, what: &str, known: &[&str]) -> Result<Self> {
+        let table: Option<Table> = read(value, &format!("the arguments of {what}"))?;
+        if let Some(table) = &table {
+            check_keys(table, what, known)?;
+            if table.raw_len() > 0 {
+                let keys = known.join(", ");
+                return Err(Error::runtime(format!("{what} takes values by name: {keys}")));
+            }
+        }
+        Ok(Self { table, what: what.to_owned() })
+    }
+
+    pub fn get<T: Argument>(&self, key: &str) -> Result<T> {
+        let value = self.table.as_ref().map_or(Ok(Value::Nil), |table| table.raw_get(key))?;
+        read(&value, &format!("`{key}` of {}", self.what))
+    }
+}
+
+/// The entries of a table whose keys are all names, in the order of those.
+pub fn entries(table: &Table, what: &str) -> Result<Vec<(String, Value)>> {
+    let mut entries = Vec::new();
+    for entry in table.pairs::<Value, Value>() {
+        let (key, value) = entry?;
+        entries.push((read::<String>(&key, &format!("each key of {what}"))?, value));
+    }
+    entries.sort_by(|a, b| a.0.cmp(&b.0));
+    Ok(entries)
+}
+
+/// A whole number from 1 up to a limit far above real use.
+#[derive(Clone, Copy)]
+pub struct Count(pub std::num::NonZeroUsize);
+
+/// A string, or the `text` of a told story or a suggestion.
+pub struct Text(pub String);
+
+/// A list of [`Text`]s.
+pub struct Texts(pub Vec<String>);
+
+const MAX_COUNT: usize = 1_000_000;
+
+macro_rules! arguments {
+    ($($kind:ty, $expected:expr, |$value:ident| $read:expr;)*) => {$(
+        impl Argument for $kind {
+            fn expected() -> String {
+                $expected.into()
+            }
+
+            fn read($value: &Value) -> Option<Self> {
+                $read
+            }
+        }
+    )*};
+}
+
+arguments! {
+    Value, "a value", |value| Some(value.clone());
+    Table, "a table", |value| value.as_table().cloned();
+    String, "a string of UTF-8", |value| Some(value.as_string()?.to_str().ok()?.to_owned());
+    f64, "a number", |value| value.as_number().or(value.as_integer().map(|n| n as f64));
+    i64, "a whole number", |value| {
+        value.as_integer().or(value.as_number().filter(|x| x.fract() == 0.0).map(|x| x as i64))
+    };
+    Count, format!("a whole number from 1 to {MAX_COUNT}"), |value| {
+        let count = usize::try_from(i64::read(value)?).ok().filter(|&count| count <= MAX_COUNT)?;
+        count.try_into().ok().map(Count)
+    };
+    Text, "a string or a story", |value| match value {
+        Value::Table(story) => String::read(&story.raw_get("text").ok()?).map(Text),
+        other => String::read(other).map(Text),
+    };
+    Texts, "a list of strings or stories", |value| {
+        Some(Texts(Vec::<Text>::read(value)?.into_iter().map(|text| text.0).collect()))
+    };
+    OptionValue, "a boolean, a number or a string", |value| match *value {
+        Value::Boolean(yes) => Some(OptionValue::Boolean(yes)),
+        Value::Integer(count) => Some(OptionValue::Integer(count)),
+        Value::Number(measure) => Some(OptionValue::Number(measure)),
+        _ => String::read(value).map(OptionValue::Text),
+    };
+}
+
+impl<T: Argument> Argument for Option<T> {
+    fn expected() -> String {
+        T::expected()
+    }
+
+    fn read(value: &Value) -> Option<Self> {
+        if value.is_nil() { Some(None) } else { T::read(value).map(Some) }
+    }
+}
+
+impl<T: Argument> Argument for Vec<T> {
+    fn expected() -> String {
+        format!("a list without gaps, each item {}", T::expected())
+    }
+
+    fn read(value: &Value) -> Option<Self> {
+        let table = value.as_table()?;
+        let items: Vec<T> =
+            table.sequence_values().map(|item| T::read(&item.ok()?)).collect::<Option<_>>()?;
+        // A gap or a named key would otherwise shorten the list unseen.
+        (table.pairs::<Value, Value>().count() == items.len()).then_some(items)
+    }
+}
+
+/// Something of the engine's that a protocol holds but cannot look into.
+pub trait Handle: 'static {
+    /// Completes "must be".
+    const EXPECTED: &str;
+}
+
+impl<T: Handle> Argument for UserDataRef<T> {
+    fn expected() -> String {
+        T::EXPECTED.into()
+    }
+
+    fn read(value: &Value) -> Option<Self> {
+        value.as_userdata()?.borrow().ok()
+    }
+}

@@ -1,0 +1,186 @@
+//! `train`, `tell`, `suggest` and `score`: the requests that go to generators.
+
+use std::{path::Path, slice};
+
+use serde_json::json;
+use storyloom_runtime::{
+    Assignment, Params, Plugin, Stories, Story, Tell, Training, check_options,
+};
+use storyloom_script::{
+    make_strict,
+    mlua::{Error, IntoLua, Lua, Result, Table, UserDataRef, Value},
+    origin,
+};
+use storyloom_sdk::{Continuation, Declaration, OptionSpec, OptionType, OptionValue, Score};
+
+use super::{
+    Session,
+    arguments::{Argument, Count, Named, Text, Texts, entries, read},
+    inputs::Generator,
+};
+use crate::folder::{MODELS, STORIES};
+
+/// Stories to train on.
+enum Material {
+    /// The name of a corpus file or folder.
+    Corpus(String),
+    Texts(Texts),
+}
+
+impl Argument for Material {
+    fn expected() -> String {
+        format!("the name of a corpus, or {}", Texts::expected())
+    }
+
+    fn read(value: &Value) -> Option<Self> {
+        String::read(value).map(Self::Corpus).or_else(|| Texts::read(value).map(Self::Texts))
+    }
+}
+
+impl Session<'_> {
+    pub(super) fn train(&self, lua: &Lua, (plugin, given): (Value, Value)) -> Result<Generator> {
+        let name: String = read(&plugin, "the name of the plugin to train")?;
+        let given = Named::new(&given, "`train`", &["stories", "valid", "seed", "options"])?;
+        let (train, valid) = (given.get("stories")?, given.get::<Option<_>>("valid")?);
+        let plugin = self.perform(lua, || self.engine.plugin(&name))?;
+        let params = self.params(lua, &plugin, &given)?;
+        let model = format!("{}-{}", plugin.declaration().name, self.requests.get());
+        let stories = |material| match material {
+            Material::Corpus(name) => self.open_corpus(&name).map(Stories::Files),
+            Material::Texts(texts) => Ok(Stories::Texts(texts.0.into())),
+        };
+        self.perform(lua, || {
+            let training = Training {
+                train: stories(train)?,
+                valid: valid.map(stories).transpose()?,
+                out: self.folder.path(Path::new(MODELS).join(model))?,
+            };
+            self.engine.train(&name, &training, &params, self.observer)?;
+            self.open_generator(&training.out.to_string_lossy(), None)
+        })
+    }
+
+    pub(super) fn tell(&self, lua: &Lua, (generator, given): (Value, Value)) -> Result<Vec<Table>> {
+        let generator: UserDataRef<Generator> = read(&generator, "the first argument of `tell`")?;
+        let keys = ["count", "opening", "rules", "max_sentences", "seed", "options"];
+        let given = Named::new(&given, "`tell`", &keys)?;
+        let rules = given.get::<Option<String>>("rules")?.map(|rules| rules.parse());
+        let usual = Tell::default();
+        let tell = Tell {
+            count: count(&given, "count", usual.count)?,
+            rules: rules.transpose().map_err(Error::runtime)?,
+            opening: given.get::<Option<Text>>("opening")?.map_or(usual.opening, |text| text.0),
+            max_sentences: count(&given, "max_sentences", usual.max_sentences)?,
+        };
+        let params = self.params(lua, generator.0.plugin(), &given)?;
+        let mut told = Vec::new();
+        self.perform(lua, || {
+            let outcome = generator.0.tell(&tell, &params, self.observer, |story| told.push(story));
+            let file = Path::new(STORIES).join(format!("{}.jsonl", generator.name()));
+            let line =
+                |story: &Story| json!({ "request": self.requests.get(), "text": story.text });
+            self.folder.append(file, told.iter().map(|story| line(story).to_string()))?;
+            outcome
+        })?;
+        let to_lua = |story: Story| {
+            let table = lua.create_table_from([("text", story.text)])?;
+            table.set("stats", story.stats)?;
+            make_strict(lua, &table, "a story").map(|()| table)
+        };
+        told.into_iter().map(to_lua).collect()
+    }
+
+    pub(super) fn suggest(
+        &self,
+        lua: &Lua,
+        (generator, given): (Value, Value),
+    ) -> Result<Vec<Table>> {
+        let generator: UserDataRef<Generator> =
+            read(&generator, "the first argument of `suggest`")?;
+        let given = Named::new(&given, "`suggest`", &["after", "count", "seed", "options"])?;
+        let (Text(after), count) = (given.get("after")?, count(&given, "count", 1)?);
+        let params = self.params(lua, generator.0.plugin(), &given)?;
+        let mut found = Vec::new();
+        self.perform(lua, || {
+            generator.0.suggest(&after, count, &params, self.observer, |one| found.push(one))
+        })?;
+        let to_lua = |suggestion: Continuation| {
+            let table = lua.create_table_from([("text", suggestion.text)])?;
+            table.set("score", suggestion.score)?;
+            table.set("ends_story", suggestion.ends_story)?;
+            set_or_false(&table, "source", suggestion.source.map(|source| source.story))?;
+            make_strict(lua, &table, "a suggestion").map(|()| table)
+        };
+        found.into_iter().map(to_lua).collect()
+    }
+
+    pub(super) fn score(
+        &self,
+        lua: &Lua,
+        (generator, given): (Value, Value),
+    ) -> Result<Vec<Table>> {
+        let generator: UserDataRef<Generator> = read(&generator, "the first argument of `score`")?;
+        let given = Named::new(&given, "`score`", &["texts", "after", "seed", "options"])?;
+        let (Texts(texts), after) = (given.get("texts")?, given.get::<Option<Text>>("after")?);
+        let after = after.as_ref().map(|text| text.0.as_str());
+        let params = self.params(lua, generator.0.plugin(), &given)?;
+        let scores =
+            self.perform(lua, || generator.0.score(after, texts, &params, self.observer))?;
+        let to_lua = |score: Score| {
+            let table = lua.create_table_from([("score", score.score)])?;
+            set_or_false(&table, "tokens", score.tokens)?;
+            set_or_false(&table, "unknown", score.unknown)?;
+            make_strict(lua, &table, "a score").map(|()| table)
+        };
+        scores.into_iter().map(to_lua).collect()
+    }
+
+    /// Counts a request, and reads the `seed` and `options` that any may have.
+    fn params(&self, lua: &Lua, plugin: &Plugin, given: &Named) -> Result<Params> {
+        self.requests.update(|count| count + 1);
+        // Each request is a separate draw unless it names its seed, and `--seed` changes them all.
+        let draw =
+            given.get::<Option<i64>>("seed")?.map_or(self.requests.get() | 1 << 62, |n| n as u64);
+        let mut params = self.engine.params();
+        params.seed = params.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ draw;
+
+        let options = given.get::<Option<Table>>("options")?;
+        for (name, value) in options.map_or(Ok(Vec::new()), |table| entries(&table, "`options`"))? {
+            let value: OptionValue = read(&value, &format!("the option `{name}`"))?;
+            let option = Assignment { name, value, origin: origin(lua) };
+            self.refuse_free_text(plugin, &option)?;
+            params.options.push(option);
+        }
+        Ok(params)
+    }
+
+    /// Free text can be a path or an address, through which a protocol would leave its sandbox.
+    fn refuse_free_text(&self, plugin: &Plugin, option: &Assignment) -> Result<()> {
+        let Declaration { name: plugin, options: specs, .. } = plugin.declaration();
+        let is_free = |spec: &&OptionSpec| {
+            spec.accepts == OptionType::Text
+                && check_options(plugin, slice::from_ref(spec), [option]).is_ok()
+        };
+        match specs.iter().find(is_free) {
+            Some(OptionSpec { name, .. }) if !self.access.is_named(&option.value.to_string()) => {
+                Err(Error::runtime(format!(
+                    "{plugin}'s option `{name}` takes free text, so only the user can set it: \
+                     `--set {plugin}.{name}=VALUE`"
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn count(given: &Named, key: &str, usual: usize) -> Result<usize> {
+    Ok(given.get::<Option<Count>>(key)?.map_or(usual, |count| count.0.get()))
+}
+
+/// A missing key is a typo in a strict table, so what is absent is `false`.
+fn set_or_false(table: &Table, key: &str, value: Option<impl IntoLua>) -> Result<()> {
+    match value {
+        Some(value) => table.set(key, value),
+        None => table.set(key, false),
+    }
+}

@@ -1,0 +1,127 @@
+//! `world`, `corpus` and `generator`: what a protocol opens by name.
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use storyloom_runtime::{Error, Result};
+use storyloom_script::mlua::{self, Lua, Table, UserData, UserDataFields, UserDataRef, Value};
+use storyloom_sdk::RequestKind;
+use storyloom_text::Corpus;
+
+use super::{
+    Session,
+    arguments::{Handle, read},
+};
+use crate::access::out_of_reach;
+
+pub struct World(Arc<storyloom_story::World>);
+
+impl UserData for World {}
+
+impl Handle for World {
+    const EXPECTED: &str = "what `world` gives";
+}
+
+pub struct Generator(pub storyloom_runtime::Generator);
+
+impl Generator {
+    /// The name of its plugin.
+    pub fn name(&self) -> &str {
+        &self.0.plugin().declaration().name
+    }
+}
+
+impl UserData for Generator {
+    fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
+        fields.add_field_method_get("name", |_, this| Ok(this.name().to_owned()));
+    }
+}
+
+impl Handle for Generator {
+    const EXPECTED: &str = "what `generator` or `train` gives";
+}
+
+impl Session<'_> {
+    pub(super) fn world(&self, lua: &Lua, (name, problem): (Value, Value)) -> mlua::Result<World> {
+        let name: String = read(&name, "the name of a world")?;
+        let problem: Option<String> = read(&problem, "the name of a PDDL problem")?;
+        self.perform(lua, || {
+            let problem = problem.map(|name| self.access.path(&name)).transpose()?;
+            let path = match self.find(&name, Path::is_file)? {
+                Some(file) => file,
+                // The engine would take a file in the working directory for a bundled world.
+                None if Path::new(&name).is_file() => return Err(out_of_reach(&name)),
+                None => name.into(),
+            };
+            let opened = self.engine.world(&path, problem.as_deref(), &self.for_worlds);
+            self.sources.borrow_mut().extend(opened.sources);
+            Ok(World(Arc::new(opened.world?)))
+        })
+    }
+
+    pub(super) fn corpus(&self, lua: &Lua, name: Value) -> mlua::Result<Table> {
+        let name: String = read(&name, "the name of a corpus")?;
+        let corpus = self.perform(lua, || self.open_corpus(&name))?;
+        let texts = lua.create_table()?;
+        let mut stories = corpus.stories();
+        // One at a time, so that Lua's memory limit stops a corpus that is too large.
+        while let Some(story) = self.perform(lua, || Ok(stories.next().transpose()?))? {
+            texts.raw_push(story.text)?;
+        }
+        Ok(texts)
+    }
+
+    pub(super) fn generator(
+        &self,
+        lua: &Lua,
+        (name, world): (Value, Value),
+    ) -> mlua::Result<Generator> {
+        let name: String = read(&name, "the name of a generator")?;
+        let world: Option<UserDataRef<World>> = read(&world, "a generator's world")?;
+        self.perform(lua, || {
+            let name = match self.find(&name, Path::is_dir)? {
+                Some(model) => model.display().to_string(),
+                None if self.engine.plugin(&name)?.answers(RequestKind::Train) => {
+                    let advice =
+                        format!("{name} needs a model: `train(\"{name}\", ...)` makes one");
+                    return Err(Error::input(advice));
+                }
+                None => name,
+            };
+            self.open_generator(&name, world.map(|world| world.0.clone()))
+        })
+    }
+
+    /// Opens it in full now, so that the time this takes is not the first request's.
+    pub(super) fn open_generator(
+        &self,
+        name: &str,
+        world: Option<Arc<storyloom_story::World>>,
+    ) -> Result<Generator> {
+        let generator = self.engine.open(name, world)?;
+        generator.prepare(self.observer)?;
+        Ok(Generator(generator))
+    }
+
+    pub(super) fn open_corpus(&self, name: &str) -> Result<Corpus> {
+        let path = self.access.path(name)?;
+        self.sources.borrow_mut().note(&path);
+        let corpus = self.engine.corpus(&[path])?;
+        for file in corpus.files() {
+            self.access.confine(name, file)?;
+            self.folder.spare(file)?;
+            self.sources.borrow_mut().note(file);
+        }
+        Ok(corpus)
+    }
+
+    /// The file or folder that a name means, or none if it is to be one of the engine's own names.
+    fn find(&self, name: &str, is_there: fn(&Path) -> bool) -> Result<Option<PathBuf>> {
+        let Some(path) = self.access.locate(name)? else { return Ok(None) };
+        self.folder.spare(&path)?;
+        let is_path = name.contains(['.', '/', '\\']);
+        Ok((is_path || is_there(&path)).then_some(path))
+    }
+}

@@ -1,0 +1,129 @@
+//! The globals that a protocol calls. `scripts/types/protocol.lua` describes them to an editor.
+
+mod arguments;
+mod generators;
+mod inputs;
+mod measures;
+mod options;
+mod report;
+
+use std::{
+    cell::{Cell, RefCell},
+    path::Path,
+};
+
+use storyloom_runtime::{Engine, Error, Observer, Result};
+use storyloom_script::{
+    Clock, Limits, Options, Sandbox, Script, Sources,
+    mlua::{self, Lua},
+    origin,
+};
+use storyloom_story::{Problem, Problems};
+
+use crate::{Evaluation, Table, access::Access, folder::Folder};
+
+/// What the globals share in one run.
+pub struct Session<'a> {
+    engine: &'a Engine,
+    observer: &'a dyn Observer,
+    evaluation: &'a Evaluation,
+    folder: &'a Folder,
+    /// The protocol's file name, without `.lua`.
+    name: String,
+    access: Access,
+    clock: Clock,
+    for_worlds: Options,
+    /// Whether the user's options have been checked.
+    has_options: Cell<bool>,
+    /// How many requests have gone to generators.
+    requests: Cell<u64>,
+    /// The latest failure of the engine, whose kind would be lost on its way through Lua.
+    failure: RefCell<Option<Error>>,
+    tables: RefCell<Vec<Table>>,
+    sources: RefCell<Sources>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(
+        engine: &'a Engine,
+        observer: &'a dyn Observer,
+        evaluation: &'a Evaluation,
+        script: &Script,
+        folder: &'a Folder,
+        clock: Clock,
+        options: Options,
+    ) -> Self {
+        let file = match script {
+            Script::File(path) => Some(path.as_path()),
+            Script::Embedded { .. } => None,
+        };
+        Self {
+            engine,
+            observer,
+            evaluation,
+            folder,
+            name: Path::new(&script.name()).file_stem().unwrap_or_default().display().to_string(),
+            access: Access::new(file, &evaluation.options),
+            clock,
+            for_worlds: Options { limits: Limits::default(), ..options },
+            has_options: Cell::default(),
+            requests: Cell::default(),
+            failure: RefCell::default(),
+            tables: RefCell::default(),
+            sources: RefCell::default(),
+        }
+    }
+
+    /// Runs the protocol with the globals in place.
+    pub fn run(&self, sandbox: &Sandbox) -> Result<()> {
+        let lua = sandbox.lua();
+        let ran = lua.scope(|scope| {
+            macro_rules! install {
+                ($($name:ident),*) => {$(
+                    let function = scope.create_function(|lua, args| self.$name(lua, args))?;
+                    lua.globals().set(stringify!($name), function)?;
+                )*};
+            }
+            install!(options, world, corpus, generator, train, tell, suggest, score, report);
+            measures::install(lua)?;
+            Ok(sandbox.run::<()>())
+        });
+        match ran.map_err(|error| Error::input(format!("cannot start Lua: {error}")))? {
+            Ok(()) => self.settle_options(),
+            Err(problems) => Err(self.recognise(problems)),
+        }
+    }
+
+    pub fn into_results(self) -> (Vec<Table>, Sources) {
+        (self.tables.into_inner(), self.sources.into_inner())
+    }
+
+    /// Does the engine's work, whose time is not the protocol's, and raises its error in Lua.
+    fn perform<T>(&self, lua: &Lua, work: impl FnOnce() -> Result<T>) -> mlua::Result<T> {
+        let result = self.settle_options().and_then(|()| self.clock.paused(work));
+        result.map_err(|error| self.raise(lua, error))
+    }
+
+    /// A problem with no place of its own gets the protocol's line.
+    fn raise(&self, lua: &Lua, error: Error) -> mlua::Error {
+        let mut problems = error.problems();
+        for problem in &mut problems {
+            problem.origin = problem.origin.take().or_else(|| origin(lua));
+        }
+        self.failure.replace(Some(error));
+        mlua::Error::external(Problems(problems))
+    }
+
+    /// Gives "no story exists" and "a limit ran out" their kinds back, if the protocol died of one.
+    fn recognise(&self, problems: Problems) -> Error {
+        let is_cause =
+            |cause: &str| matches!(&problems.0[..], [Problem { message, .. }] if message == cause);
+        match self.failure.take() {
+            Some(Error::Exhausted(cause)) if is_cause(&cause) => {
+                Error::Exhausted(problems.to_string())
+            }
+            Some(Error::Limit(cause)) if is_cause(&cause) => Error::Limit(problems.to_string()),
+            _ => problems.into(),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! `report`: from a protocol's rows to a [`Table`].
+
+use storyloom_script::mlua::{Error, Lua, Result, Value};
+use storyloom_sdk::OptionValue;
+
+use super::{
+    Session,
+    arguments::{Argument, Named},
+};
+use crate::{
+    Cell, Column, Table,
+    folder::{TABLES_JSON, TABLES_TEXT},
+};
+
+const USUAL_DIGITS: usize = 3;
+const MAX_DIGITS: usize = 17;
+
+impl Session<'_> {
+    pub(super) fn report(&self, lua: &Lua, given: Value) -> Result<()> {
+        let given = Named::new(&given, "`report`", &["title", "columns", "rows"])?;
+        let title = given.get::<Option<_>>("title")?.unwrap_or_else(|| self.name.clone());
+        let columns: Vec<Column> = given.get("columns")?;
+        let names: Vec<_> = columns.iter().map(|column| column.name.as_str()).collect();
+        for (index, name) in names.iter().enumerate() {
+            if *name == Table::TITLE_FIELD || names[..index].contains(name) {
+                return Err(Error::runtime(format!(
+                    "the name `{name}` is taken; rename that column"
+                )));
+            }
+        }
+        let row = |(row, number): (&Value, usize)| {
+            let row = Named::new(row, &format!("row {number}"), &names)?;
+            names.iter().map(|name| Ok(cell(row.get(name)?))).collect()
+        };
+        let rows = given.get::<Vec<_>>("rows")?.iter().zip(1..).map(row).collect::<Result<_>>()?;
+        let table = Table { title, columns, rows };
+        self.perform(lua, || {
+            self.folder.append(TABLES_JSON, table.json_lines())?;
+            self.folder.append(TABLES_TEXT, [format!("{table}\n")].into_iter())
+        })?;
+        self.tables.borrow_mut().push(table);
+        Ok(())
+    }
+}
+
+fn cell(value: Option<OptionValue>) -> Cell {
+    match value {
+        None => Cell::Empty,
+        Some(OptionValue::Boolean(yes)) => Cell::Boolean(yes),
+        Some(OptionValue::Integer(count)) => Cell::Integer(count),
+        Some(OptionValue::Number(measure)) => Cell::Number(measure),
+        Some(OptionValue::Text(text)) => Cell::Text(text),
+    }
+}
+
+impl Argument for Column {
+    fn expected() -> String {
+        format!("a name or `{{ name, digits = 0 to {MAX_DIGITS} }}`")
+    }
+
+    fn read(value: &Value) -> Option<Self> {
+        let Value::Table(table) = value else {
+            return Some(Self { name: String::read(value)?, digits: USUAL_DIGITS });
+        };
+        let digits = usize::try_from(i64::read(&table.raw_get("digits").ok()?)?).ok()?;
+        let name = String::read(&table.raw_get(1).ok()?)?;
+        (digits <= MAX_DIGITS).then_some(Self { name, digits })
+    }
+}

@@ -1,0 +1,165 @@
+---@meta
+-- The globals of an evaluation protocol, for the Lua language server. See docs/protocols.md.
+
+---@alias OptionValue boolean|number|string
+
+---A string, or anything with a `text`.
+---@alias Text string|Story|Suggestion
+
+---@class (exact) OptionDeclaration
+---@field help string One line on what it does
+---@field default? OptionValue Gives the option its type. With none, the user must set it, as text.
+---@field min? number
+---@field max? number
+---@field choices? string[]
+
+---Declares the protocol's options and gives their values. Call it once, before anything else.
+---@param declared table<string, OptionDeclaration>
+---@return table<string, any>
+function options(declared) end
+
+---@class World
+
+---Reads a bundled world, a Lua world's file, or a PDDL domain and problem.
+---@param name string
+---@param problem? string
+---@return World
+function world(name, problem) end
+
+---Reads the stories of a corpus file or folder.
+---@param name string
+---@return string[]
+function corpus(name) end
+
+---@class Generator
+---@field name string Its plugin's name
+
+---Opens a plugin that needs no model, or a model's folder.
+---@param name string
+---@param world? World What a planner tells stories of
+---@return Generator
+function generator(name, world) end
+
+---@class (exact) Request
+---@field seed? integer Requests with one seed are one draw. With none, each is a separate draw.
+---@field options? table<string, OptionValue> The plugin's options
+
+---@class (exact) TrainRequest: Request
+---@field stories string|Text[] A corpus file or folder, or the stories themselves
+---@field valid? string|Text[] Stories to check progress on
+
+---Trains a plugin, and opens the model.
+---@param plugin string
+---@param request TrainRequest
+---@return Generator
+function train(plugin, request) end
+
+---@class (exact) TellRequest: Request
+---@field count? integer 1 by default. A planner's stories in one request all differ.
+---@field rules? string For a planner, what counts as a story
+---@field opening? Text For a text model, the text to go on from
+---@field max_sentences? integer For a text model, where to cut a story off
+
+---@class Story
+---@field text string
+---@field stats table<string, integer> The generator's counts of its work
+
+---Tells at least one story, and at most `count`.
+---@param generator Generator
+---@param request? TellRequest
+---@return Story[]
+function tell(generator, request) end
+
+---@class (exact) SuggestRequest: Request
+---@field after Text The story so far
+---@field count? integer 1 by default
+
+---@class Suggestion
+---@field text string
+---@field score number Higher is better. Scales differ between generators.
+---@field ends_story boolean
+---@field source string|false The name of the story that it was found in
+
+---Suggests at least one next sentence, best first.
+---@param generator Generator
+---@param request SuggestRequest
+---@return Suggestion[]
+function suggest(generator, request) end
+
+---@class (exact) ScoreRequest: Request
+---@field texts Text[]
+---@field after? Text The context of each. With none, each is a whole story.
+
+---@class Score
+---@field score number From a language model, the log-probability in nats
+---@field tokens integer|false From a language model, how many tokens it predicted
+---@field unknown integer|false How many of those were outside its vocabulary
+
+---Gives a score for each text, in order.
+---@param generator Generator
+---@param request ScoreRequest
+---@return Score[]
+function score(generator, request) end
+
+---@param text Text
+---@return string[]
+function sentences(text) end
+
+---The words of a text, without its marks.
+---@param text Text
+---@return string[]
+function words(text) end
+
+---The seconds since the protocol began, with the time spent in generators.
+---@return number
+function clock() end
+
+---Each gives nil when there is nothing to measure.
+metrics = {}
+
+---The mean number of words in a text.
+---@param texts Text[]
+---@return number?
+function metrics.length(texts) end
+
+---Different texts ÷ all texts.
+---@param texts Text[]
+---@return number?
+function metrics.distinct(texts) end
+
+---Different n-grams ÷ all n-grams, pooled over the texts.
+---@param texts Text[]
+---@param n integer
+---@return number?
+function metrics.unique_ngrams(texts, n) end
+
+---The share of the texts' n-grams that some source also has.
+---@param texts Text[]
+---@param sources Text[]
+---@param n integer
+---@return number?
+function metrics.copied_ngrams(texts, sources, n) end
+
+---The share of the texts that are a source, word for word.
+---@param texts Text[]
+---@param sources Text[]
+---@return number?
+function metrics.replayed(texts, sources) end
+
+---@param values number[]
+---@return number?
+function metrics.mean(values) end
+
+---@param values number[]
+---@param percent number From 0 to 100
+---@return number?
+function metrics.percentile(values, percent) end
+
+---@class (exact) Report
+---@field title? string The protocol's name by default
+---@field columns (string|{ [1]: string, digits: integer })[] In order; 3 digits by default
+---@field rows table<string, OptionValue?>[] Each by the columns' names
+
+---Adds a table to the results.
+---@param table Report
+function report(table) end
