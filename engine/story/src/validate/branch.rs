@@ -22,7 +22,7 @@ use crate::{
 
 /// A branch that meets the third condition.
 #[derive(Clone, Debug)]
-pub struct Thwarted {
+pub(super) struct Thwarted {
     pub(super) run: Run,
     pub(super) fork: usize,
     pub(super) frames: Vec<Commitment>,

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Effort, Halt, ThingId,
-    ground::{Intention, Lit, OpId, Operator, Reach, Simulator, State, Task},
+    ground::{Cast, Intention, Lit, OpId, Operator, Reach, Simulator, State, Task},
 };
 
 /// The cache is emptied when it holds this many searches.
@@ -24,30 +24,63 @@ pub struct Imagination {
     imaginable: Vec<OpId>,
     /// The sequences of a given length that finish an intention from a state.
     known: FxHashMap<(State, Lit, usize), Rc<Vec<Sequence>>>,
-    /// How often a branch failed only for a shortcut, which depends on the way to its fork.
-    pub shortcuts: u64,
+}
+
+/// The result of a search for a branch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Imagined<B> {
+    /// This one explains the step.
+    Branch(B),
+    /// None does, but one fails only for a shortcut, which depends on the way to its fork.
+    Shortcut,
+    /// None does.
+    Nothing,
+}
+
+/// One actor's part in one step of a run.
+#[derive(Clone, Copy)]
+pub(super) struct Act<'a> {
+    pub run: &'a Run,
+    pub step: usize,
+    pub actor: ThingId,
 }
 
 impl Imagination {
     /// Imagines the steps of this task.
     pub fn new(task: Rc<Task>) -> Self {
         let imaginable = task.ops().filter(|&op| is_imaginable(&task[op].operator)).collect();
-        Self { task, imaginable, known: FxHashMap::default(), shortcuts: 0 }
+        Self { task, imaginable, known: FxHashMap::default() }
     }
 
-    /// A branch of `length` imagined steps, forking at the end of the run, that explains a step.
-    pub fn find(
+    /// The one in this slot, after filling an empty slot with one for the whole world.
+    pub(super) fn of<'a>(
+        slot: &'a mut Option<Self>,
+        simulator: &mut Simulator,
+        effort: &mut Effort,
+    ) -> Result<&'a mut Self, Halt> {
+        match slot {
+            Some(imagination) => Ok(imagination),
+            None => {
+                let start = simulator.start().clone();
+                let task = Task::new(simulator, &start, &Cast::default(), effort)?;
+                Ok(slot.insert(Self::new(Rc::new(task))))
+            }
+        }
+    }
+
+    /// Looks for a branch of `length` imagined steps that forks at the end of the act's run.
+    pub(super) fn find(
         &mut self,
         simulator: &mut Simulator,
-        run: &Run,
-        step: usize,
-        actor: ThingId,
+        Act { run, step, actor }: Act,
         length: usize,
+        hasty: bool,
         effort: &mut Effort,
-    ) -> Result<Option<Thwarted>, Halt> {
+    ) -> Result<Imagined<Thwarted>, Halt> {
         let intentions = simulator.minds().intentions();
         effort.spend(intentions.len() / 8)?;
         let pursued = |it: &&Intention| it.actor == actor && is_pursued(run, it, step, run.len());
+        let mut verdict = Imagined::Nothing;
         for intention in Vec::from_iter(intentions.iter().filter(pursued).cloned()) {
             for imagined in
                 self.sequences(simulator, run.last(), &intention, length, effort)?.iter()
@@ -57,13 +90,14 @@ impl Imagination {
                     continue;
                 };
                 match branch.explain(simulator, step, actor, effort)? {
-                    Explains::Yes => return Ok(Some(branch)),
-                    Explains::Needlessly => self.shortcuts += 1,
+                    Explains::Yes => return Ok(Imagined::Branch(branch)),
+                    Explains::Needlessly if hasty => return Ok(Imagined::Shortcut),
+                    Explains::Needlessly => verdict = Imagined::Shortcut,
                     Explains::No => {}
                 }
             }
         }
-        Ok(None)
+        Ok(verdict)
     }
 
     fn sequences(

@@ -12,14 +12,15 @@ mod structure;
 
 use std::rc::Rc;
 
-pub use branch::Thwarted;
+use branch::Thwarted;
 use frames::Commitment;
-pub use imagine::Imagination;
+use imagine::Act;
+pub use imagine::{Imagination, Imagined};
 pub use run::Run;
 
 use crate::{
     Branch, Effort, Halt, Plan, Problem, Problems, Rules, Step, Story, ThingId, World,
-    ground::{Breach, Cast, Intention, Operator, Passed, Simulator, State, Task},
+    ground::{Breach, Intention, Operator, Passed, Simulator, State},
 };
 
 /// The longest story that is judged.
@@ -237,20 +238,13 @@ impl<'w> Validator<'w> {
         if !simulator.minds().intentions().iter().any(wants) {
             return Ok(false);
         }
-        let imagination = match &mut self.imagination {
-            Some(imagination) => imagination,
-            unset => {
-                let start = simulator.start().clone();
-                let task = Task::new(simulator, &start, &Cast::default(), effort)?;
-                unset.insert(Imagination::new(Rc::new(task)))
-            }
-        };
-        // The latest fork comes first: there the plan was given up, and least is left to imagine.
+        let imagination = Imagination::of(&mut self.imagination, simulator, effort)?;
+        // The latest fork comes first: there the plan was given up.
         for length in 1..=simulator.world().imagination {
             for fork in (step + 1..=run.len()).rev() {
-                let prefix = run.first(fork);
-                if let Some(new) =
-                    imagination.find(simulator, &prefix, step, actor, length, effort)?
+                let act = Act { run: &run.first(fork), step, actor };
+                if let Imagined::Branch(new) =
+                    imagination.find(simulator, act, length, false, effort)?
                 {
                     thwarted.push(new);
                     return Ok(true);
@@ -258,5 +252,29 @@ impl<'w> Validator<'w> {
             }
         }
         Ok(false)
+    }
+
+    /// Looks for a branch that forks at the end of a run and explains one of its steps for an actor.
+    /// If `hasty`, it stops at the first that fails only for a shortcut.
+    pub fn imagine(
+        &mut self,
+        run: &Run,
+        step: usize,
+        actor: ThingId,
+        hasty: bool,
+        effort: &mut Effort,
+    ) -> Result<Imagined<Branch>, Halt> {
+        let simulator = &mut self.simulator;
+        let imagination = Imagination::of(&mut self.imagination, simulator, effort)?;
+        let mut verdict = Imagined::Nothing;
+        for length in 1..=simulator.world().imagination {
+            match imagination.find(simulator, Act { run, step, actor }, length, hasty, effort)? {
+                Imagined::Branch(found) => return Ok(Imagined::Branch(found.branch())),
+                Imagined::Shortcut if hasty => return Ok(Imagined::Shortcut),
+                Imagined::Shortcut => verdict = Imagined::Shortcut,
+                Imagined::Nothing => {}
+            }
+        }
+        Ok(verdict)
     }
 }

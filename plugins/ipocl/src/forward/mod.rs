@@ -1,0 +1,346 @@
+//! Forward search, for all three rule sets.
+//!
+//! A node is a state together with a [`Commitment`] for each step that is not yet explained. Nodes
+//! are ordered by g + 2h and judged only when they are taken from the queue, and every other turn
+//! goes to a second queue that holds the relaxed plan's own steps.
+
+mod commitment;
+
+use std::{cmp::Reverse, collections::BinaryHeap};
+
+use commitment::{Commitment, Fate, Move, essential};
+use rand::Rng;
+use rustc_hash::FxHashMap;
+use storyloom_story::{
+    Branch, Effort, Halt, MOST_STEPS, Rules,
+    ground::{Lit, OpId, Passed, State},
+    validate::Imagined,
+};
+
+use crate::{
+    relaxation::{Cost, Goals, NEVER, Node as Target, RelaxedPlan},
+    search::{Attempt, Doubts, Finish},
+};
+
+/// The weight of a step that may only be imagined, which keeps it out of the way to the ending.
+const UNREAL: Cost = 1_000;
+/// What an open commitment adds to the estimate even if a branch seems in reach.
+const UNSETTLED: Cost = 5;
+const NODE_BYTES: usize = 600;
+
+/// Which commitments may go unkept.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Thwarting {
+    /// None.
+    Off,
+    /// Those that a branch explains.
+    On,
+    /// Also those whose branches have shortcuts. This admits too much, but does not depend on the
+    /// path to a node, so it serves to prove that there is no story.
+    Lenient,
+}
+
+/// A variant of the search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Forward {
+    pub thwarting: Thwarting,
+    /// Whether paths to equal nodes count as one. Shortcuts and idle steps depend on the path, so
+    /// where either has turned up, only a search that keeps paths apart is exact.
+    pub merge: bool,
+}
+
+/// What the future of a node depends on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    changes: Box<[Lit]>,
+    commitments: Vec<Commitment>,
+    passed: Passed,
+    /// The length, as far as the least length makes it matter.
+    length: usize,
+}
+
+struct Node {
+    key: Key,
+    via: Option<Edge>,
+    length: usize,
+    cost: Cost,
+    /// Each commitment with the index of its step. Without thwarting the key's are enough.
+    open: Vec<(usize, Commitment)>,
+    /// The branches that fork here.
+    branches: Vec<Branch>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Edge {
+    parent: u32,
+    op: OpId,
+}
+
+/// The priority, then the estimate alone, then chance.
+type Entry = Reverse<(Cost, Cost, u32, Edge)>;
+
+struct Search<'s, 'a, 'w> {
+    variant: Forward,
+    attempt: &'s mut Attempt<'a, 'w>,
+    relaxed: RelaxedPlan<'s>,
+    nodes: Vec<Node>,
+    /// The least length at which each node was reached.
+    seen: FxHashMap<Key, usize>,
+    /// The successors that are not helpful, and those that are.
+    queues: [BinaryHeap<Entry>; 2],
+    doubts: Doubts,
+}
+
+impl Forward {
+    pub fn search(self, attempt: &mut Attempt, effort: &mut Effort) -> Result<Finish, Halt> {
+        let unreal = if self.thwarting == Thwarting::Off { NEVER } else { UNREAL };
+        let weights = attempt.weights.iter().map(|&it| if it == NEVER { unreal } else { it });
+        let weights = Vec::from_iter(weights);
+        let relaxed = RelaxedPlan::new(attempt.ground, &weights);
+        let (nodes, seen, queues, doubts) = Default::default();
+        Search { variant: self, attempt, relaxed, nodes, seen, queues, doubts }.run(effort)
+    }
+}
+
+impl Search<'_, '_, '_> {
+    fn run(mut self, effort: &mut Effort) -> Result<Finish, Halt> {
+        let (changes, commitments, open, branches) = Default::default();
+        let key =
+            Key { changes, commitments, passed: self.attempt.beginning.passed.clone(), length: 0 };
+        let root = Node { key, via: None, length: 0, cost: 0, open, branches };
+        let mut next = Some((root, self.attempt.ground.task.start.clone()));
+        for turn in 0_usize.. {
+            if let Some((node, state)) = next
+                && let Some(finish) = self.visit(node, &state, effort)?
+            {
+                return Ok(finish);
+            }
+            let entry = self.queues[turn % 2].pop().or_else(|| self.queues[1 - turn % 2].pop());
+            let Some(Reverse((.., edge))) = entry else { break };
+            effort.spend(40)?;
+            next = self.successor(edge)?;
+        }
+        Ok(Finish::Exhausted(self.doubts))
+    }
+
+    fn successor(&self, edge: Edge) -> Result<Option<(Node, State)>, Halt> {
+        let Attempt { ground, validator, lengths, weights, .. } = &*self.attempt;
+        let (parent, simulator) = (&self.nodes[edge.parent as usize], &validator.simulator);
+        let operator = &ground.task[edge.op].operator;
+        let mut before = ground.task.start.clone();
+        parent.key.changes.iter().for_each(|&lit| before.set(lit));
+        let scene = simulator.apply(operator, &before)?;
+        let passed = parent.key.passed.clone();
+        let Ok(passed) = simulator.monitor().advance(passed, Some(&operator.step), &scene.after)
+        else {
+            return Ok(None);
+        };
+        let thwarting = self.variant.thwarting != Thwarting::Off;
+        let mut open = Vec::new();
+        if ground.rules != Rules::Causal {
+            let (motives, actors) = (&ground.motives, &operator.actors[..]);
+            let fulfilled =
+                &simulator.minds().fulfilled(ground.rules, actors, &before, &scene.after);
+            let step = Move {
+                motives,
+                op: edge.op,
+                actors,
+                before: &before,
+                scene: &scene,
+                fulfilled,
+                thwarting,
+            };
+            let carried = parent.open.iter().map(|(index, old)| (*index, step.carry(old)));
+            let made = actors.iter().map(|&actor| (parent.length, step.commit(actor)));
+            for (index, fate) in carried.chain(made) {
+                match fate {
+                    Fate::Open(commitment) => open.push((index, commitment)),
+                    Fate::Kept => {}
+                    Fate::Broken => return Ok(None),
+                }
+            }
+        }
+        let commitments = essential(open.iter().map(|(_, it)| it));
+        if self.variant.thwarting != Thwarting::On {
+            let mut wanted = commitments.clone();
+            open.retain(|(_, it)| wanted.extract_if(.., |own| own == it).count() > 0);
+        }
+        let (length, cost) = (parent.length + 1, parent.cost + weights[edge.op.index()]);
+        let changes = scene.after.changes_from(&ground.task.start).collect();
+        let key = Key { changes, commitments, passed, length: length.min(*lengths.start()) };
+        Ok(Some((
+            Node { key, via: Some(edge), length, cost, open, branches: Vec::new() },
+            scene.after,
+        )))
+    }
+
+    fn is_bounded(&self) -> bool {
+        *self.attempt.lengths.end() + self.attempt.validator.history < MOST_STEPS
+    }
+
+    /// Whether no node like this has been seen, or under a bound, none so early.
+    fn is_new(&mut self, node: &Node) -> bool {
+        let length = if self.is_bounded() { node.length } else { 0 };
+        let new = !self.variant.merge || self.seen.get(&node.key).is_none_or(|&seen| length < seen);
+        if new && self.variant.merge {
+            self.seen.insert(node.key.clone(), length);
+        }
+        new
+    }
+
+    fn visit(
+        &mut self,
+        mut node: Node,
+        state: &State,
+        effort: &mut Effort,
+    ) -> Result<Option<Finish>, Halt> {
+        if !self.is_new(&node) {
+            return Ok(None);
+        }
+        if self.variant.thwarting != Thwarting::Off {
+            let before = node.key.commitments.clone();
+            self.thwart(&mut node, effort)?;
+            if node.key.commitments != before && !self.is_new(&node) {
+                return Ok(None);
+            }
+        }
+        *self.attempt.nodes += 1;
+        let simulator = &self.attempt.validator.simulator;
+        let targets = self.attempt.ground.targets(simulator.monitor(), &node.key.passed);
+        if targets.len() == 1
+            && node.open.is_empty()
+            && simulator.ending().holds(state)
+            && self.attempt.lengths.contains(&node.length)
+        {
+            let path = self.path(&node);
+            let branches = path.iter().flat_map(|node| node.branches.clone()).collect();
+            let ops = Vec::from_iter(path.iter().filter_map(|node| Some(node.via?.op)));
+            if let Some(story) = self.attempt.conclude(&ops, branches, effort)? {
+                return Ok(Some(Finish::Found(story)));
+            }
+            self.doubts.inexact |= self.variant.merge;
+            if self.variant.thwarting == Thwarting::Lenient {
+                return Ok(Some(Finish::Exhausted(self.doubts)));
+            }
+        }
+        let estimate = self.estimate(&node, state, &targets);
+        effort.spend(self.attempt.ground.graph.size() + self.relaxed.work)?;
+        if let Some(estimate) = estimate {
+            let successors = self.successors(state);
+            if self.is_too_long(&node, state, &targets, effort)? {
+                self.doubts.length |= !successors.is_empty();
+                return Ok(None);
+            }
+            self.enqueue(node, estimate, successors);
+        }
+        effort
+            .hold(self.nodes.len() * NODE_BYTES + self.queues[0].capacity() * size_of::<Entry>())?;
+        Ok(None)
+    }
+
+    /// The nodes from the root to this one.
+    fn path<'n>(&'n self, node: &'n Node) -> Vec<&'n Node> {
+        let parent = |node: &&Node| node.via.map(|edge| &self.nodes[edge.parent as usize]);
+        let mut path = Vec::from_iter(std::iter::successors(Some(node), parent));
+        path.reverse();
+        path
+    }
+
+    /// Drops the commitments that a branch from this node explains.
+    fn thwart(&mut self, node: &mut Node, effort: &mut Effort) -> Result<(), Halt> {
+        if node.open.iter().all(|(_, commitment)| commitment.pursued.is_empty()) {
+            return Ok(());
+        }
+        let mut run = self.attempt.beginning.run.clone();
+        for edge in self.path(node).into_iter().filter_map(|node| node.via) {
+            run.take(
+                &self.attempt.validator.simulator,
+                &self.attempt.ground.task[edge.op].operator,
+            )?;
+        }
+        effort.spend(10 * node.length)?;
+        let lenient = self.variant.thwarting == Thwarting::Lenient;
+        let validator = &mut *self.attempt.validator;
+        for (index, commitment) in std::mem::take(&mut node.open) {
+            let step = validator.history + index;
+            let verdict = validator.imagine(&run, step, commitment.actor, lenient, effort)?;
+            match verdict {
+                Imagined::Branch(branch) => node.branches.push(branch),
+                Imagined::Shortcut if lenient => {}
+                Imagined::Shortcut | Imagined::Nothing => {
+                    self.doubts.inexact |= self.variant.merge && verdict == Imagined::Shortcut;
+                    node.open.push((index, commitment));
+                }
+            }
+        }
+        node.key.commitments = essential(node.open.iter().map(|(_, it)| it));
+        Ok(())
+    }
+
+    /// The cost of a relaxed plan that reaches the targets, keeps the open commitments, and closes
+    /// the frames that it opens itself; or `None` if even that is impossible.
+    fn estimate(&mut self, node: &Node, state: &State, targets: &[Target]) -> Option<Cost> {
+        let relaxed = &mut self.relaxed;
+        relaxed.clear();
+        relaxed.costs.explore(state, relaxed.weights);
+        for &target in targets {
+            (relaxed.costs.of(target) != NEVER).then(|| relaxed.support(target))?;
+        }
+        let (forgiven, unsettled) = match self.variant.thwarting {
+            Thwarting::Off => (0, 0),
+            _ => (self.attempt.validator.simulator.world().imagination, UNSETTLED),
+        };
+        for Commitment { actor, aims, pursued, assets } in &node.key.commitments {
+            let forgiven = if pursued.is_empty() { 0 } else { forgiven };
+            relaxed.close(assets, *actor, Goals::Held(aims), forgiven).then_some(())?;
+        }
+        if self.attempt.ground.rules != Rules::Causal {
+            relaxed.explain_all(forgiven);
+        }
+        Some(relaxed.cost + unsettled * node.open.len() as Cost)
+    }
+
+    /// The steps that can happen in the state that was last estimated, and whether each is helpful.
+    fn successors(&self, state: &State) -> Vec<(OpId, bool)> {
+        let (ground, weights) = (self.attempt.ground, self.attempt.weights);
+        let ready = ground.motives.usable.iter().copied().filter(|&op| {
+            weights[op.index()] != NEVER
+                && self.relaxed.costs.of(ground.graph.op(op)) == weights[op.index()]
+                && ground.task[op].operator.rule.condition.holds(state)
+        });
+        ready.map(|op| (op, self.relaxed.contains(ground.graph.op(op)))).collect()
+    }
+
+    /// Whether no story through this node is short enough.
+    fn is_too_long(
+        &mut self,
+        node: &Node,
+        state: &State,
+        targets: &[Target],
+        effort: &mut Effort,
+    ) -> Result<bool, Halt> {
+        let left = self.attempt.lengths.end() - node.length;
+        if left == 0 || !self.is_bounded() || self.relaxed.ops.len() <= left {
+            return Ok(left == 0);
+        }
+        let graph = &self.attempt.ground.graph;
+        let mut targets = Vec::from_iter(targets.iter().map(|&target| vec![target]));
+        let due = node.key.commitments.iter().filter(|it| it.pursued.is_empty());
+        targets.extend(due.map(|it| it.aims.iter().map(|&aim| graph.finals(aim)).collect()));
+        let (exceeds, passes) =
+            self.relaxed.costs.exceeds(state, self.attempt.weights, &targets, left);
+        effort.spend(passes * graph.size())?;
+        Ok(exceeds)
+    }
+
+    fn enqueue(&mut self, node: Node, estimate: Cost, successors: Vec<(OpId, bool)>) {
+        let parent = self.nodes.len() as u32;
+        for (op, helpful) in successors {
+            let priority = node.cost + 2 * estimate;
+            let entry =
+                Reverse((priority, estimate, self.attempt.random.next_u32(), Edge { parent, op }));
+            self.queues[usize::from(helpful)].push(entry);
+        }
+        self.nodes.push(node);
+    }
+}

@@ -1,0 +1,50 @@
+//! One grounding of a world, with all that the searches work out from it beforehand.
+
+use std::rc::Rc;
+
+use storyloom_story::{
+    Effort, Halt, Moment, Rules,
+    ground::{Cast, Monitor, OpId, Passed, Simulator, State, Task},
+};
+
+use crate::{
+    motives::Motives,
+    relaxation::{Graph, Node},
+};
+
+pub struct Ground {
+    pub rules: Rules,
+    pub task: Rc<Task>,
+    pub motives: Motives,
+    pub graph: Graph,
+    /// The steps that the author has ruled out. They can still be imagined.
+    pub forbidden: Vec<OpId>,
+}
+
+impl Ground {
+    pub fn new(
+        simulator: &mut Simulator,
+        start: &State,
+        cast: &Cast,
+        rules: Rules,
+        effort: &mut Effort,
+    ) -> Result<Self, Halt> {
+        let task = Task::new(simulator, start, cast, effort)?;
+        let motives = Motives::new(&task, simulator.minds(), rules, effort)?;
+        let graph = Graph::new(&task, simulator, &motives, rules);
+        let is_forbidden = |&op: &OpId| {
+            let mut never = simulator.monitor().never.iter();
+            never.any(
+                |(_, it)| matches!(it, Moment::Event(it) if it.matches(&task[op].operator.step)),
+            )
+        };
+        let forbidden = task.ops().filter(is_forbidden).collect();
+        Ok(Self { rules, task: Rc::new(task), motives, graph, forbidden })
+    }
+
+    /// The ending, and the author's moments that are still to come.
+    pub fn targets(&self, monitor: &Monitor, passed: &Passed) -> Vec<Node> {
+        let moments = monitor.awaited(passed).map(|(it, moment)| self.graph.moments[it][moment]);
+        [self.graph.ending].into_iter().chain(moments).collect()
+    }
+}

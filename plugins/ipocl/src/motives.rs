@@ -1,0 +1,336 @@
+//! Motive relevance: which steps could serve which goals.
+//!
+//! Working backward from each goal that a character can come to hold gives the steps that could be
+//! members of a frame for it. A step is usable only if each of its actors can hold such a goal.
+//! Dropping steps drops goals, so this alternates with reachability until nothing changes.
+
+use std::collections::VecDeque;
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+use storyloom_story::{
+    Effort, Halt, Rules, ThingId,
+    ground::{Formula, Intention, Lit, Minds, OpId, Reach, Task},
+};
+
+/// A position in [`Motives::aims`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AimId(u32);
+
+impl AimId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// An intention that can be held and fulfilled.
+pub struct Aim {
+    pub intention: Intention,
+    /// The steps that could be final for it, in order.
+    pub finals: Vec<OpId>,
+}
+
+/// What a step leaves behind, by which it can come to serve a goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Asset {
+    /// A literal that a later step may need.
+    Fact(Lit),
+    /// A motive given, whose frame's final step may supply a later step.
+    Motive(AimId),
+}
+
+/// The usable steps of a task, and what each could be for.
+#[derive(Default)]
+pub struct Motives {
+    pub usable: Vec<OpId>,
+    pub aims: Vec<Aim>,
+    by_intention: FxHashMap<Lit, AimId>,
+    by_actor: FxHashMap<ThingId, FixedBitSet>,
+    /// For each literal, the usable steps that may assert it.
+    achievers: Vec<Vec<OpId>>,
+    /// For each step, the aims in whose frames it could be a member.
+    serves: Vec<FixedBitSet>,
+    /// For each step, the aims for which it could be final.
+    finishes: Vec<Vec<AimId>>,
+    /// For each asset, the aims whose frames could use it.
+    useful: FxHashMap<Asset, FixedBitSet>,
+    /// For each actor and literal, that actor's usable steps that may need it.
+    consumers: FxHashMap<(ThingId, Lit), Vec<OpId>>,
+    /// For each literal, the final steps that need it for an aim and are not the holder's
+    /// consumers of it: a delegate's, or one that needs it as part of the goal.
+    closers: FxHashMap<Lit, Vec<(AimId, OpId)>>,
+}
+
+impl Motives {
+    pub fn new(
+        task: &Task,
+        minds: &Minds,
+        rules: Rules,
+        effort: &mut Effort,
+    ) -> Result<Self, Halt> {
+        let mut motives = Self { usable: task.ops().collect(), ..Self::default() };
+        let (mut usable, mut reach) = motives.reachable(task, false, effort)?;
+        loop {
+            motives = Self { usable, ..Self::default() };
+            motives.index(task);
+            if rules == Rules::Causal {
+                return Ok(motives);
+            }
+            motives.find_aims(task, minds, rules, &reach, effort)?;
+            motives.propagate(task, effort)?;
+            (usable, reach) = motives.reachable(task, true, effort)?;
+            if usable.len() == motives.usable.len() {
+                break;
+            }
+        }
+        for &op in &motives.usable {
+            for &actor in &task[op].operator.actors {
+                for &lit in &task[op].may_need {
+                    motives.consumers.entry((actor, lit)).or_default().push(op);
+                }
+            }
+        }
+        Ok(motives)
+    }
+
+    /// The usable steps that might happen, if need be with a motive for each actor.
+    fn reachable(
+        &self,
+        task: &Task,
+        motivated: bool,
+        effort: &mut Effort,
+    ) -> Result<(Vec<OpId>, Reach), Halt> {
+        let mut reach = Reach::new(&task.start);
+        let mut pending = self.usable.clone();
+        let mut fired = FixedBitSet::with_capacity(task.operators.len());
+        loop {
+            let size = reach.size();
+            effort.spend(pending.len() + task.triggers.len() + self.aims.len())?;
+            task.triggers.iter().for_each(|rule| _ = reach.fire(rule));
+            let mut held = self.by_actor.clone();
+            for (index, Aim { intention, .. }) in self.aims.iter().enumerate() {
+                if let Some(aims) = held.get_mut(&intention.actor) {
+                    aims.set(index, reach.allows(intention.lit));
+                }
+            }
+            pending.retain(|&op| {
+                let operator = &task[op].operator;
+                let has_motive = |actor| {
+                    held.get(actor).is_some_and(|it| !it.is_disjoint(&self.serves[op.index()]))
+                };
+                if !operator.rule.condition.evaluate(&|lit| reach.allows(lit))
+                    || motivated && !operator.actors.iter().all(has_motive)
+                {
+                    return true;
+                }
+                fired.insert(op.index());
+                !reach.fire(&operator.rule)
+            });
+            if reach.size() == size {
+                return Ok((fired.ones().map(|op| OpId(op as u32)).collect(), reach));
+            }
+        }
+    }
+
+    fn index(&mut self, task: &Task) {
+        self.achievers = vec![Vec::new(); task.lit_count];
+        self.serves = vec![FixedBitSet::new(); task.operators.len()];
+        self.finishes = vec![Vec::new(); task.operators.len()];
+        for &op in &self.usable {
+            task[op].may_assert.iter().for_each(|lit| self.achievers[lit.index()].push(op));
+        }
+    }
+
+    fn find_aims(
+        &mut self,
+        task: &Task,
+        minds: &Minds,
+        rules: Rules,
+        reach: &Reach,
+        effort: &mut Effort,
+    ) -> Result<(), Halt> {
+        let allows = |lit| reach.allows(lit);
+        for intention in minds.intentions() {
+            let goal = &intention.goal;
+            if !allows(intention.lit) || !goal.iter().all(|&lit| allows(lit)) {
+                continue;
+            }
+            let aim = AimId(self.aims.len() as u32);
+            let mut finals = Vec::new();
+            for &lit in goal.iter().filter(|&&lit| allows(!lit)) {
+                effort.spend(self.achievers[lit.index()].len())?;
+                for &op in &self.achievers[lit.index()] {
+                    let operator = &task[op].operator;
+                    let own = operator.actors.contains(&intention.actor);
+                    let mut needs = match rules {
+                        Rules::Conflict => minds.orders(intention, &operator.actors, allows),
+                        Rules::Causal | Rules::Intentional => Vec::new(),
+                    };
+                    if !own && needs.is_empty()
+                        || operator.rule.condition.conjuncts().contains(&Formula::Lit(lit))
+                    {
+                        continue;
+                    }
+                    needs.extend(goal.iter().filter(|&&other| other != lit));
+                    needs.extend(task[op].may_need.iter().filter(|_| !own));
+                    needs
+                        .iter()
+                        .for_each(|&it| self.closers.entry(it).or_default().push((aim, op)));
+                    if self.finishes[op.index()].last() != Some(&aim) {
+                        self.finishes[op.index()].push(aim);
+                        finals.push(op);
+                    }
+                }
+            }
+            if !finals.is_empty() {
+                finals.sort_unstable();
+                self.by_intention.insert(intention.lit, aim);
+                self.by_actor.entry(intention.actor).or_default().grow_and_insert(aim.index());
+                self.aims.push(Aim { intention: intention.clone(), finals });
+            }
+        }
+        effort.hold(self.usable.len() * self.aims.len() / 8)
+    }
+
+    /// Carries sets of aims backward from their final steps.
+    fn propagate(&mut self, task: &Task, effort: &mut Effort) -> Result<(), Halt> {
+        let mut agenda = Agenda::default();
+        let mut yields = FxHashMap::<Lit, Vec<AimId>>::default();
+        let only = |aim: AimId| FixedBitSet::from_iter([aim.index()]);
+        for index in 0..self.aims.len() {
+            let aim = AimId(index as u32);
+            for op in self.aims[index].finals.clone() {
+                effort.spend(self.offer(task, op, &only(aim), &mut agenda))?;
+                for &lit in &task[op].may_assert {
+                    let aims = yields.entry(lit).or_default();
+                    aims.extend((aims.last() != Some(&aim)).then_some(aim));
+                }
+            }
+        }
+        let mut closers = Vec::from_iter(&self.closers);
+        closers.sort_unstable_by_key(|&(&lit, _)| lit);
+        for (&lit, closers) in closers {
+            let aims = closers.iter().map(|(aim, _)| aim.index()).collect();
+            agenda.add(&mut self.useful, Asset::Fact(lit), &aims);
+        }
+        while let Some((asset, aims)) = agenda.pop() {
+            let lit = self.lit(asset);
+            for index in 0..self.achievers[lit.index()].len() {
+                let op = self.achievers[lit.index()][index];
+                effort.spend(self.offer(task, op, &aims, &mut agenda))?;
+            }
+            if let (Asset::Fact(_), Some(inspired)) = (asset, yields.get(&lit)) {
+                for &aim in inspired {
+                    agenda.add(&mut self.useful, Asset::Motive(aim), &aims);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets a step serve those of these aims that are its actors', and returns the work done.
+    fn offer(&mut self, task: &Task, op: OpId, aims: &FixedBitSet, agenda: &mut Agenda) -> usize {
+        let mut work = 1;
+        for own in task[op].operator.actors.iter().filter_map(|actor| self.by_actor.get(actor)) {
+            if own.is_disjoint(aims) {
+                continue;
+            }
+            let mut new = own.clone();
+            new.intersect_with(aims);
+            new.difference_with(&self.serves[op.index()]);
+            if !new.is_clear() {
+                self.serves[op.index()].union_with(&new);
+                for &lit in &task[op].may_need {
+                    agenda.add(&mut self.useful, Asset::Fact(lit), &new);
+                }
+                work += task[op].may_need.len();
+            }
+        }
+        work
+    }
+
+    pub fn aim(&self, aim: AimId) -> &Aim {
+        &self.aims[aim.index()]
+    }
+
+    /// The aim that an `intends` literal stands for.
+    pub fn aim_of(&self, intention: Lit) -> Option<AimId> {
+        self.by_intention.get(&intention).copied()
+    }
+
+    /// The literal that must stay true for an asset to stand.
+    pub fn lit(&self, asset: Asset) -> Lit {
+        match asset {
+            Asset::Fact(lit) => lit,
+            Asset::Motive(aim) => self.aim(aim).intention.lit,
+        }
+    }
+
+    /// What asserting these literals leaves behind.
+    pub fn assets(&self, lits: &[Lit]) -> impl Iterator<Item = Asset> {
+        lits.iter().flat_map(|&lit| {
+            self.aim_of(lit).map(Asset::Motive).into_iter().chain([Asset::Fact(lit)])
+        })
+    }
+
+    pub fn achievers(&self, lit: Lit) -> &[OpId] {
+        self.achievers.get(lit.index()).map_or(&[], Vec::as_slice)
+    }
+
+    /// An actor's aims that a step could serve.
+    pub fn served(&self, op: OpId, actor: ThingId) -> impl Iterator<Item = AimId> {
+        let own = self.by_actor.get(&actor).into_iter();
+        own.flat_map(move |own| self.serves[op.index()].intersection(own))
+            .map(|it| AimId(it as u32))
+    }
+
+    pub fn serves(&self, op: OpId, aim: AimId) -> bool {
+        self.serves[op.index()].contains(aim.index())
+    }
+
+    pub fn finishes(&self, op: OpId) -> &[AimId] {
+        &self.finishes[op.index()]
+    }
+
+    pub fn is_useful(&self, asset: Asset, aim: AimId) -> bool {
+        self.useful.get(&asset).is_some_and(|aims| aims.contains(aim.index()))
+    }
+
+    pub fn consumers(&self, actor: ThingId, lit: Lit) -> &[OpId] {
+        self.consumers.get(&(actor, lit)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn closers(&self, lit: Lit) -> &[(AimId, OpId)] {
+        self.closers.get(&lit).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// The assets that have become useful to more aims, with those aims.
+#[derive(Default)]
+struct Agenda {
+    order: VecDeque<Asset>,
+    news: FxHashMap<Asset, FixedBitSet>,
+}
+
+impl Agenda {
+    fn add(
+        &mut self,
+        useful: &mut FxHashMap<Asset, FixedBitSet>,
+        asset: Asset,
+        aims: &FixedBitSet,
+    ) {
+        let known = useful.entry(asset).or_default();
+        if !aims.is_subset(known) {
+            known.union_with(aims);
+            let news = self.news.entry(asset).or_insert_with(|| {
+                self.order.push_back(asset);
+                FixedBitSet::new()
+            });
+            news.union_with(aims);
+        }
+    }
+
+    fn pop(&mut self) -> Option<(Asset, FixedBitSet)> {
+        self.news.remove_entry(&self.order.pop_front()?)
+    }
+}

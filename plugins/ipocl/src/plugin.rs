@@ -1,0 +1,165 @@
+//! The planner as a generator: its options, and its answers in words.
+
+use std::{
+    cell::Cell,
+    collections::BTreeMap,
+    convert::Infallible,
+    time::{Duration, Instant},
+};
+
+use serde::Deserialize;
+use storyloom_sdk::{
+    Answer, Call, Declaration, Failure, Generator, Host, OptionSpec, OptionType, OptionValue,
+    Plotted, Progress, Request, RequestKind, Result, Setup,
+};
+use storyloom_story::{Effort, Halt, Rules, Story, World};
+
+use crate::{NoStory, Planner, Search, Settings, Told};
+
+/// The clock decides only when progress is shown.
+const PROGRESS_EVERY: Duration = Duration::from_millis(250);
+
+pub struct Ipocl {
+    world: World,
+}
+
+#[derive(Deserialize)]
+struct Options {
+    search: Search,
+    shortest: bool,
+    memory: usize,
+}
+
+impl Generator for Ipocl {
+    fn describe() -> Declaration {
+        let option = |name: &str, accepts, default, help: &str| OptionSpec {
+            name: name.to_owned(),
+            accepts,
+            default: Some(default),
+            help: help.to_owned(),
+            requests: vec![RequestKind::Plan],
+        };
+        let choices = ["auto", "plan-space", "forward"].map(String::from).into();
+        Declaration {
+            name: "ipocl".to_owned(),
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            about: "Plans stories in which every character acts for a reason".to_owned(),
+            requests: vec![RequestKind::Plan],
+            options: vec![
+                option(
+                    "search",
+                    OptionType::Choice { choices },
+                    OptionValue::Text("auto".to_owned()),
+                    "IPOCL's plan-space search, forward search, or both in turn",
+                ),
+                option(
+                    "shortest",
+                    OptionType::Boolean,
+                    OptionValue::Boolean(false),
+                    "Go on until the story is proven shortest or the time is up",
+                ),
+                option(
+                    "memory",
+                    OptionType::Integer { min: 1, max: 1 << 20 },
+                    OptionValue::Integer((Effort::MEMORY >> 20) as i64),
+                    "About how many MiB a search may hold",
+                ),
+            ],
+            concurrent: true,
+        }
+    }
+
+    fn create(setup: Setup, _: &dyn Host) -> Result<Self> {
+        Ok(Self { world: setup.world.ok_or_else(|| Failure::error("the planner needs a world"))? })
+    }
+
+    fn call(&self, call: Call, host: &dyn Host) -> Result<()> {
+        let Request::Plan { rules, count } = call.request else {
+            return Err(Failure::error("the planner only plans"));
+        };
+        let Options { search, shortest, memory } = call.options.parse()?;
+        if let (Search::PlanSpace, Some(trigger)) = (search, self.world.triggers.first()) {
+            return Err(Failure::Error(format!(
+                "{}: plan-space search cannot plan with triggers; use search=auto or search=forward",
+                trigger.origin
+            )));
+        }
+        let settings = Settings { rules, search, shortest, seed: call.seed };
+        let mut planner = Planner::new(&self.world, &[], settings).map_err(Failure::error)?;
+        let (told, shown) = (Cell::new(0), Cell::new(Instant::now()));
+        let stop = || {
+            if shown.get().elapsed() >= PROGRESS_EVERY {
+                shown.set(Instant::now());
+                let (stage, unit) = ("planning".to_owned(), "stories".to_owned());
+                let (done, total) = (told.get(), Some(count as u64));
+                host.progress(Progress { stage, unit, done, total, figures: BTreeMap::new() });
+            }
+            host.cancelled()
+        };
+        let effort = &mut Effort::new(&stop).with_memory(memory.saturating_mul(1 << 20));
+        for index in 0..count {
+            let story =
+                planner.tell(effort).map_err(|why| failure(why, index, settings, memory))?;
+            if shortest && index == 0 && !story.proven_shortest {
+                let steps = story.story.steps.len();
+                host.log(&format!("{steps} steps is the best so far; it is not proven shortest"));
+            }
+            host.answer(Answer::Plan(self.plotted(&story)));
+            told.set(told.get() + 1);
+        }
+        Ok(())
+    }
+}
+
+impl Ipocl {
+    fn plotted(&self, told: &Told) -> Plotted {
+        let Ok(Story { steps, branches }) =
+            told.story.try_map(|step| Ok::<_, Infallible>(self.world.name_step(step)));
+        let stats = [("nodes", told.nodes), ("ground_steps", told.ground_steps as u64)];
+        let stats = stats.into_iter().chain(told.distance.map(|it| ("distance", it)));
+        Plotted { steps, branches, stats: stats.map(|(name, it)| (name.to_owned(), it)).collect() }
+    }
+}
+
+/// Only a proof is [`Failure::Exhausted`].
+fn failure(why: NoStory, told: usize, settings: Settings, memory: usize) -> Failure {
+    let rules = settings.rules;
+    let (none, another) =
+        if told == 0 { ("no story", "one") } else { ("no other story", "another") };
+    match why {
+        NoStory::Unreachable { target, unmotivated: false } => {
+            Failure::Exhausted(format!("no story exists: nothing can bring about {target}"))
+        }
+        NoStory::Unreachable { target, unmotivated: true } => Failure::Exhausted(format!(
+            "no story exists under the {rules} rules: nobody can have a motive for the steps that \
+             would bring about {target}"
+        )),
+        NoStory::Exhausted if told == 0 => Failure::Exhausted(format!(
+            "no story exists under the {rules} rules: every course of events was tried"
+        )),
+        NoStory::Exhausted => Failure::Exhausted(
+            "no other story exists, but for ones that repeat every step of one of these".to_owned(),
+        ),
+        NoStory::Length(most) => {
+            Failure::Limit(format!("{none} has at most {most} steps; a longer one may exist"))
+        }
+        NoStory::Unproven if settings.search == Search::PlanSpace => Failure::Limit(format!(
+            "plan-space search found no story, which is no proof, since it {}; try search=auto",
+            if rules == Rules::Conflict { "thwarts no plan" } else { "keeps opposed frames apart" }
+        )),
+        NoStory::Unproven => Failure::Limit(
+            "each story found had a step that an idle or roundabout plan alone explains, and the \
+             search reached its limit; with a limit on length it is complete"
+                .to_owned(),
+        ),
+        NoStory::Fruitless | NoStory::Halted(Halt::Spent) => {
+            Failure::Limit(format!("many more tries gave {none}, though {another} may exist"))
+        }
+        NoStory::Halted(Halt::Memory) => Failure::Limit(format!(
+            "the search reached its memory limit of {memory} MiB (the option `memory`) with {none}; \
+             {another} may exist"
+        )),
+        NoStory::Halted(Halt::Stopped) => Failure::Cancelled,
+        NoStory::Halted(Halt::Fault(problem)) => Failure::error(problem),
+    }
+}

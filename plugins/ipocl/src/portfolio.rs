@@ -1,0 +1,180 @@
+//! Finds one story by giving each suitable search a turn, with twice the allowance each round.
+//!
+//! A search that is lost in the wrong corner starts again with other weights, so the slow tail of
+//! any one search costs little. Allowances count work and not time: one seed, one story.
+
+use rand::RngExt;
+use rand_chacha::ChaCha8Rng;
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use storyloom_story::{
+    Effort, Halt, MOST_STEPS, Rules, Step, Validator,
+    ground::{Formula, OpId},
+};
+
+use crate::{
+    forward::{Forward, Thwarting},
+    ground::Ground,
+    plan_space,
+    relaxation::{Cost, NEVER},
+    search::{Attempt, Beginning, Doubts, Finish},
+};
+
+/// The first allowance, in passes over the relaxation.
+const FIRST_PASSES: u64 = 300;
+/// A search that keeps all paths apart never ends without a bound on length, so it gets this much.
+const UNBOUNDED_PATHS: u64 = 30_000_000;
+/// What a step weighs before chance and habit add to it.
+const BASE_WEIGHT: Cost = 10;
+
+/// Which search the user asked for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Search {
+    /// Both in turn, where plan-space suits the world.
+    #[default]
+    Auto,
+    /// IPOCL, or under the `causal` rules POCL.
+    PlanSpace,
+    /// Forward from the start.
+    Forward,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Method {
+    PlanSpace,
+    Forward(Forward),
+}
+
+/// What a story must avoid.
+#[derive(Clone, Copy)]
+pub struct Bans<'a> {
+    /// Steps that it may not have.
+    pub steps: &'a [OpId],
+    /// The most steps that it may have, its history included.
+    pub length: usize,
+}
+
+pub struct Portfolio<'w> {
+    pub validator: Validator<'w>,
+    pub beginning: Beginning,
+    pub search: Search,
+    pub random: ChaCha8Rng,
+    /// How many of the stories so far have each step. Much-used steps weigh more.
+    pub habits: FxHashMap<Step, Cost>,
+    pub nodes: u64,
+}
+
+impl Portfolio<'_> {
+    pub fn find(
+        &mut self,
+        ground: &Ground,
+        bans: Bans,
+        effort: &mut Effort,
+    ) -> Result<Finish, Halt> {
+        let monitor = self.validator.simulator.monitor();
+        let (least, most) = (*monitor.lengths.start(), bans.length.min(*monitor.lengths.end()));
+        let history = self.validator.history;
+        if most < least.max(history) {
+            return Ok(Finish::Exhausted(Doubts { length: true, inexact: false }));
+        }
+        let (mut methods, mut decisive) = self.methods(ground);
+        let mut allowance = FIRST_PASSES * (ground.graph.size() as u64 + 200);
+        let mut doubts = Doubts { length: false, inexact: true };
+        while !methods.is_empty() {
+            for method in methods.clone() {
+                let weights = self.weights(ground, bans);
+                let attempt = &mut Attempt {
+                    ground,
+                    beginning: &self.beginning,
+                    validator: &mut self.validator,
+                    weights: &weights,
+                    lengths: least.saturating_sub(history)..=most - history,
+                    random: &mut self.random,
+                    nodes: &mut self.nodes,
+                };
+                let finish = effort.within(allowance, |effort| match method {
+                    Method::PlanSpace => plan_space::search(attempt, effort),
+                    Method::Forward(forward) => forward.search(attempt, effort),
+                });
+                let endless = matches!(method, Method::Forward(Forward { merge: false, .. }))
+                    && most == MOST_STEPS
+                    && allowance > UNBOUNDED_PATHS;
+                let own = match finish {
+                    Ok(Some(Finish::Found(story))) => return Ok(Finish::Found(story)),
+                    Ok(Some(Finish::Exhausted(own))) => own,
+                    Ok(None) if !endless => continue,
+                    Err(Halt::Memory) if methods.len() == 1 => return Err(Halt::Memory),
+                    Ok(None) | Err(Halt::Memory) => Doubts { length: false, inexact: true },
+                    Err(halt) => return Err(halt),
+                };
+                methods.retain(|other| *other != method);
+                if !decisive.contains(&method) {
+                    continue;
+                }
+                if !own.inexact {
+                    return Ok(Finish::Exhausted(own));
+                }
+                doubts.length |= own.length;
+                let heirs = method.heirs();
+                methods.extend(&heirs);
+                decisive.extend(heirs);
+            }
+            allowance = allowance.saturating_mul(2);
+        }
+        Ok(Finish::Exhausted(doubts))
+    }
+
+    /// The searches to begin with, and those of them that can prove that there is no story.
+    fn methods(&self, ground: &Ground) -> (Vec<Method>, Vec<Method>) {
+        let forward = |thwarting| Method::Forward(Forward { thwarting, merge: true });
+        let (strict, thwarting) = (forward(Thwarting::Off), forward(Thwarting::On));
+        let outcomes = |op| &ground.task[op].operator.rule.outcomes;
+        let is_plain = |&op: &OpId| outcomes(op).iter().all(|it| it.condition == Formula::TRUE);
+        let suits = ground.task.triggers.is_empty() && ground.motives.usable.iter().all(is_plain);
+        let methods = match (self.search, self.validator.rules) {
+            (Search::PlanSpace, Rules::Conflict) => return (vec![Method::PlanSpace], Vec::new()),
+            (_, Rules::Conflict) => return (vec![strict, thwarting], vec![thwarting]),
+            (Search::PlanSpace, _) => vec![Method::PlanSpace],
+            (Search::Auto, _) if suits => vec![Method::PlanSpace, strict],
+            _ => vec![strict],
+        };
+        (methods.clone(), methods)
+    }
+
+    /// Chance favours some steps, and some actors for some actions, which is what makes one seed's
+    /// story differ from another's.
+    fn weights(&mut self, ground: &Ground, bans: Bans) -> Vec<Cost> {
+        let mut weights = vec![NEVER; ground.task.operators.len()];
+        let mut castings = FxHashMap::default();
+        for &op in &ground.motives.usable {
+            let operator = &ground.task[op].operator;
+            let casting = (operator.step.action, operator.actors.first());
+            let casting =
+                *castings.entry(casting).or_insert_with(|| self.random.random_range(0..8));
+            let habit = self.habits.get(&operator.step).map_or(0, |uses| 3 * uses.ilog2() + 3);
+            weights[op.index()] = BASE_WEIGHT + casting + habit + self.random.random_range(0..6);
+        }
+        ground.forbidden.iter().chain(bans.steps).for_each(|op| weights[op.index()] = NEVER);
+        weights
+    }
+}
+
+impl Method {
+    /// The searches that can settle what this one left in doubt.
+    fn heirs(self) -> Vec<Self> {
+        let heirs = match self {
+            Self::Forward(Forward { thwarting: Thwarting::On, merge: true }) => {
+                vec![(Thwarting::Lenient, true), (Thwarting::On, false)]
+            }
+            Self::Forward(Forward { thwarting: Thwarting::Off, merge: true }) => {
+                vec![(Thwarting::Off, false)]
+            }
+            _ => Vec::new(),
+        };
+        heirs
+            .into_iter()
+            .map(|(thwarting, merge)| Self::Forward(Forward { thwarting, merge }))
+            .collect()
+    }
+}

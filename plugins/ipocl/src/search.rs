@@ -1,0 +1,63 @@
+//! What one run of a search is given, and what it gives back.
+
+use std::ops::RangeInclusive;
+
+use rand_chacha::ChaCha8Rng;
+use storyloom_story::{
+    Branch, Effort, Halt, Story, Validator,
+    ground::{OpId, Passed},
+    validate::Run,
+};
+
+use crate::{ground::Ground, polish::polish, relaxation::Cost};
+
+/// Where a story stands before the planner adds to it.
+pub struct Beginning {
+    /// The history, which may be empty.
+    pub run: Run,
+    pub passed: Passed,
+}
+
+/// One run of one search.
+pub struct Attempt<'a, 'w> {
+    pub ground: &'a Ground,
+    pub beginning: &'a Beginning,
+    pub validator: &'a mut Validator<'w>,
+    /// What the search takes each step to cost, or `NEVER` for one that may not happen.
+    pub weights: &'a [Cost],
+    /// How many steps it may add.
+    pub lengths: RangeInclusive<usize>,
+    pub random: &'a mut ChaCha8Rng,
+    /// Counts the nodes expanded.
+    pub nodes: &'a mut u64,
+}
+
+/// How a search ended, if nothing halted it.
+pub enum Finish {
+    Found(Story),
+    /// It tried everything, but for what its doubts say.
+    Exhausted(Doubts),
+}
+
+/// Why a search that ran out of things to try may have missed a story.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Doubts {
+    /// It left some paths because they grew too long.
+    pub length: bool,
+    /// It treated paths as alike, or left some out, on grounds that are not exact.
+    pub inexact: bool,
+}
+
+impl Attempt<'_, '_> {
+    /// The story that the history and these steps make once all that is idle is cut, if any.
+    pub fn conclude(
+        &mut self,
+        ops: &[OpId],
+        branches: Vec<Branch>,
+        effort: &mut Effort,
+    ) -> Result<Option<Story>, Halt> {
+        let added = ops.iter().map(|&op| &self.ground.task[op].operator);
+        let steps = self.beginning.run.operators().chain(added).map(|it| it.step.clone()).collect();
+        polish(self.validator, &Story { steps, branches }, effort)
+    }
+}
