@@ -26,7 +26,10 @@ fn parse(line: &str) -> Result<(Option<String>, String), String> {
         // The parser saw one line, so the line number in its message would mislead.
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        format!("each line must be one JSON object, but at column {}: {cause}", error.column())
+        format!(
+            "each line must be one JSON object, but at column {}: {cause}",
+            error.column().max(1)
+        )
     })?;
     let text = match take(&mut record, "text") {
         Some(Value::String(text)) => text,
