@@ -45,7 +45,7 @@ local alive = fact "alive" {
 local has = fact "has" {
   who,
   item,
-  says = "{item} [be] in the keeping of {who}",
+  says = { "{who} [possess] {item}", "{who} [guard] {item}" },
   aims = { "{who} [lay] hands on {item}", "[get] {who} {item}", "[bring] {who} {item}" },
 }
 local loves = fact "loves" {

@@ -1,0 +1,262 @@
+//! Chooses what to say about a plan, and in what order. Nothing here picks a word.
+
+mod background;
+mod results;
+
+use std::collections::HashSet;
+
+use storyloom_story::{Atom, Event, Fact, Frame, Goal, Literal, Plan, ThingId, Value};
+
+use crate::cast::Cast;
+use background::Background;
+use results::Results;
+
+/// A reader keeps a goal in mind through this many acts, and is then reminded.
+const ATTENTION: usize = 5;
+/// A paragraph has at least this many moves before a change of actor ends it.
+const PARAGRAPH: usize = 4;
+
+/// One thing to tell the reader.
+pub enum Move<'p> {
+    /// These have been so since the start.
+    Background(Vec<&'p Fact>),
+    /// A character has a goal.
+    Want { who: ThingId, goal: &'p Goal, source: Source },
+    /// Something happens.
+    Act { event: &'p Event, reason: Reason<'p>, success: Option<Success> },
+    /// The last event also brought these about.
+    Results { literals: Vec<Literal<&'p Fact>>, success: Option<Success> },
+    /// A character's plan will not be finished.
+    Thwarted { who: ThingId, goal: &'p Goal },
+    /// How things stand at last: what has changed, and what is still so.
+    Ending { changed: Vec<Literal<&'p Fact>>, still: Vec<Literal<&'p Fact>> },
+}
+
+/// How a character comes by a goal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    Start,
+    /// The event just told.
+    Event,
+    /// The event just told, which had the goal as an argument.
+    Order,
+    /// The reader has been told before.
+    Reminder,
+}
+
+/// How an act is tied to its motive.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reason<'p> {
+    /// It has none, or its success will name it.
+    Unsaid,
+    /// The motive has only just been told.
+    Follows,
+    /// It serves the same goal as the act before.
+    Continues,
+    /// It serves this goal, which the reader no longer has in mind.
+    Serves(&'p Goal),
+}
+
+/// A goal is reached.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Success {
+    Own(ThingId),
+    Ordered,
+    Shared,
+}
+
+/// The moves that tell a plan, in paragraphs.
+pub fn outline<'p>(cast: &Cast, plan: &'p Plan) -> Vec<Vec<Move<'p>>> {
+    let mut threads = vec![Threads::default(); plan.events.len()];
+    for frame in &plan.frames {
+        let mut real =
+            frame.steps.iter().filter(|&&step| plan.events[step].branch.is_none()).peekable();
+        let (Some(_), Some(&last)) = (real.peek(), frame.steps.last()) else { continue };
+        for &step in real.filter(|&&step| plan.events[step].actors.contains(&frame.actor)) {
+            threads[step].serves.push(frame);
+        }
+        threads[last].ends.push(frame);
+        if let Some(motive) = frame.motive {
+            threads[motive].motivates.push(frame);
+        }
+    }
+    let mut teller = Teller {
+        plan,
+        background: Background::new(cast, plan),
+        results: Results::new(cast, plan),
+        paragraphs: Vec::new(),
+        moves: Vec::new(),
+        wanted: HashSet::new(),
+        focus: Vec::new(),
+        acts_in_focus: 0,
+        actors: &[],
+    };
+    for (index, threads) in threads.iter().enumerate() {
+        match plan.events[index].branch {
+            None => teller.event(index, threads),
+            Some(_) => teller.thwarted(&threads.ends),
+        }
+    }
+    let Teller { mut paragraphs, moves, results, .. } = teller;
+    paragraphs.extend([moves, vec![results.ending()]]);
+    paragraphs
+}
+
+/// The frames that pass through one event.
+#[derive(Clone, Default)]
+struct Threads<'p> {
+    serves: Vec<&'p Frame>,
+    ends: Vec<&'p Frame>,
+    motivates: Vec<&'p Frame>,
+}
+
+struct Teller<'c, 'p> {
+    plan: &'p Plan,
+    background: Background<'c, 'p>,
+    results: Results<'c, 'p>,
+    paragraphs: Vec<Vec<Move<'p>>>,
+    /// The paragraph in progress.
+    moves: Vec<Move<'p>>,
+    /// The motives that the reader has been told.
+    wanted: HashSet<(ThingId, &'p Goal, Option<usize>)>,
+    /// The goals that the reader has in mind, and how many acts have served them.
+    focus: Vec<(ThingId, &'p Goal)>,
+    acts_in_focus: usize,
+    /// Who acted last.
+    actors: &'p [ThingId],
+}
+
+impl<'p> Teller<'_, 'p> {
+    fn event(&mut self, index: usize, threads: &Threads<'p>) {
+        let event = &self.plan.events[index];
+        let follows =
+            self.just_told(&threads.serves) && threads.serves.iter().all(|it| it.steps.len() == 1);
+        if event.actors != self.actors && self.moves.len() >= PARAGRAPH && !follows {
+            self.paragraphs.push(std::mem::take(&mut self.moves));
+        }
+        let goals = threads.serves.iter().chain(&threads.motivates).map(|frame| &frame.goal);
+        let facts = self.background.before(event, goals);
+        if !facts.is_empty() {
+            self.moves.push(Move::Background(facts));
+        }
+        for frame in &threads.serves {
+            self.want(frame, Source::Start);
+        }
+
+        let literals = self.results.of(index, &threads.ends);
+        let reached = |frame: &Frame| {
+            frame.goal.literals().iter().any(|part| literals.contains(&borrowed(part)))
+        };
+        let (shown, evident): (Vec<_>, Vec<_>) =
+            threads.ends.iter().copied().partition(|it| reached(it));
+        let evident: Vec<_> =
+            evident.into_iter().filter(|it| self.results.is_plain(index, &it.goal)).collect();
+        let reason = self.reason(event, &threads.serves, &evident);
+        let success =
+            self.success(&evident).filter(|_| reason != Reason::Follows || event.actors.len() > 1);
+        self.moves.push(Move::Act { event, reason, success });
+        if !literals.is_empty() {
+            let success = self
+                .success(&shown)
+                .filter(|_| reason != Reason::Follows && shown.len() == literals.len());
+            self.moves.push(Move::Results { literals, success });
+        }
+        self.background.after(event);
+        self.actors = &event.actors;
+
+        for frame in &threads.motivates {
+            self.want(frame, if self.is_ordered(frame) { Source::Order } else { Source::Event });
+        }
+    }
+
+    /// Tells a motive, unless the reader knows it.
+    fn want(&mut self, frame: &'p Frame, source: Source) {
+        if self.wanted.insert((frame.actor, &frame.goal, frame.motive))
+            || source == Source::Reminder
+        {
+            if !matches!(self.moves.last(), Some(Move::Want { .. })) {
+                self.focus.clear();
+            }
+            self.focus.push((frame.actor, &frame.goal));
+            self.acts_in_focus = 0;
+            self.moves.push(Move::Want { who: frame.actor, goal: &frame.goal, source });
+        }
+    }
+
+    fn in_focus(&self, frame: &Frame) -> bool {
+        self.focus.contains(&(frame.actor, &frame.goal))
+    }
+
+    /// Whether the last thing said was the motive of one of these frames, and no other.
+    fn just_told(&self, frames: &[&Frame]) -> bool {
+        matches!(self.moves.last(), Some(Move::Want { .. }))
+            && self
+                .focus
+                .iter()
+                .all(|&(who, goal)| frames.iter().any(|it| it.actor == who && it.goal == *goal))
+    }
+
+    /// Ties an act to a motive of each actor, with a reminder where that takes one.
+    fn reason(&mut self, event: &Event, serves: &[&'p Frame], evident: &[&Frame]) -> Reason<'p> {
+        let of = |actor: &ThingId| {
+            let own = || serves.iter().copied().filter(|frame| frame.actor == *actor);
+            own().find(|frame| self.in_focus(frame)).or_else(|| own().next())
+        };
+        let frames: Vec<_> = event.actors.iter().filter_map(of).collect();
+        let is_evident = |frame: &Frame| evident.iter().any(|it| it.actor == frame.actor);
+        let reason = match frames[..] {
+            [] => Reason::Unsaid,
+            [_] if self.just_told(serves) => Reason::Follows,
+            [one] if self.in_focus(one) && (1..ATTENTION).contains(&self.acts_in_focus) => {
+                Reason::Continues
+            }
+            [one] if is_evident(one) => Reason::Unsaid,
+            [one] if event.actors.len() == 1 => Reason::Serves(&one.goal),
+            _ if frames.iter().all(|frame| is_evident(frame)) => Reason::Unsaid,
+            _ => {
+                let told = matches!(self.moves.last(), Some(Move::Want { .. }));
+                let stale: Vec<_> =
+                    frames.iter().filter(|it| !(told && self.in_focus(it))).collect();
+                stale.into_iter().for_each(|frame| self.want(frame, Source::Reminder));
+                Reason::Follows
+            }
+        };
+        self.acts_in_focus = if reason == Reason::Continues { self.acts_in_focus + 1 } else { 1 };
+        self.focus = frames.iter().map(|frame| (frame.actor, &frame.goal)).collect();
+        reason
+    }
+
+    fn success(&self, frames: &[&Frame]) -> Option<Success> {
+        let first = frames.first()?;
+        Some(match frames.iter().all(|frame| frame.actor == first.actor) {
+            true if self.is_ordered(first) => Success::Ordered,
+            true => Success::Own(first.actor),
+            false => Success::Shared,
+        })
+    }
+
+    fn is_ordered(&self, frame: &Frame) -> bool {
+        let mut args = frame.motive.iter().flat_map(|&motive| &self.plan.events[motive].step.args);
+        args.any(|arg| matches!(arg, Value::Goal(task) if frame.goal.literals() == std::slice::from_ref(task)))
+    }
+
+    fn thwarted(&mut self, frames: &[&'p Frame]) {
+        for frame in frames {
+            if self.wanted.remove(&(frame.actor, &frame.goal, frame.motive)) {
+                self.moves.push(Move::Thwarted { who: frame.actor, goal: &frame.goal });
+            }
+        }
+    }
+}
+
+pub fn borrowed(literal: &Literal<Fact>) -> Literal<&Fact> {
+    Literal { atom: &literal.atom, positive: literal.positive }
+}
+
+/// The literal, if it is about the world and not a mind.
+fn about_world(literal: &Literal) -> Option<Literal<&Fact>> {
+    match &literal.atom {
+        Atom::Fact(atom) => Some(Literal { atom, positive: literal.positive }),
+        _ => None,
+    }
+}

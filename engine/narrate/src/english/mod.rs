@@ -1,0 +1,36 @@
+//! What the narrator knows of English.
+
+pub mod lexicon;
+pub mod nouns;
+pub mod verbs;
+
+/// Whether a list with spaces between its words has this one.
+pub fn among(list: &str, word: &str) -> bool {
+    list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
+/// The lower-case words of a name such as `fall-in-love`, `is_open` or `MagicLamp`.
+pub fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut after_lower = false;
+    for letter in name.chars() {
+        if !letter.is_alphanumeric() || after_lower && letter.is_uppercase() {
+            spaced.push(' ');
+        }
+        if letter.is_alphanumeric() {
+            spaced.extend(letter.to_lowercase());
+        }
+        after_lower = letter.is_lowercase();
+    }
+    spaced.split_whitespace().map(str::to_owned).collect()
+}
+
+/// The text with its first letter a capital.
+pub fn capitalised(text: &str) -> String {
+    match text.char_indices().find(|(_, letter)| letter.is_alphanumeric()) {
+        Some((at, first)) => {
+            format!("{}{}{}", &text[..at], first.to_uppercase(), &text[at + first.len_utf8()..])
+        }
+        None => text.to_owned(),
+    }
+}
