@@ -1,1 +1,62 @@
+//! `eval`.
 
+use serde_json::json;
+
+use crate::user::User;
+
+const PROTOCOL: &str = r#"
+local set = options { title = { default = "plain", help = "The table's title" } }
+local model = train("parrot", { stories = { "One. Two." } })
+local said = suggest(model, { after = "One.", options = { squawk = "Own " } })[1]
+report { title = set.title, columns = { "said" }, rows = { { said = said.text } } }
+"#;
+
+#[test]
+fn compare_puts_all_three_generators_in_one_table() {
+    let user = User::new();
+    let rows = user.run("eval compare --json --set train=20 --set fresh=4 --set rnn.epochs=2");
+    let rows = rows.records();
+    let names: Vec<_> = rows.iter().map(|row| &row["generator"]).collect();
+    assert_eq!(names, ["ipocl", "rnn", "retrieval"]);
+    for column in ["words", "distinct", "copied_8grams", "median_ms"] {
+        assert!(rows.iter().all(|row| row[column].is_number()), "{column}: {rows:?}");
+    }
+    assert_eq!(user.list("."), ["fair.lua", "tales.jsonl"]);
+}
+
+#[test]
+fn options_reach_the_protocol_and_its_plugins() {
+    let user = User::with_parrot();
+    user.write("study/mine.lua", PROTOCOL);
+    let row = |flags: &str| user.run(&format!("eval study/mine.lua --json {flags}")).record();
+    assert_eq!(row(""), json!({"table": "plain", "said": "Own Two."}));
+    user.write("study/storyloom.toml", "protocols.mine.title = 'filed'");
+    assert_eq!(row("")["table"], "filed");
+    let flagged = row("--set title=flagged --set parrot.squawk=Oi");
+    assert_eq!(flagged, json!({"table": "flagged", "said": "OiTwo."}));
+}
+
+#[test]
+fn a_watched_protocol_runs_again_when_a_file_that_it_requires_is_saved() {
+    let user = User::with_parrot();
+    user.write("mine.lua", PROTOCOL.replace("set.title", "(require 'title')"));
+    user.write("title.lua", "return 'first'");
+    let mut watching = user.start("eval mine.lua --watch --json");
+    watching.prints("first");
+    user.write("title.lua", "return return");
+    watching.says("title.lua:1");
+    user.write("title.lua", "return 'second'");
+    watching.prints("second");
+    watching.ctrl_c();
+    assert_eq!(watching.finish().exits(130).out.lines().count(), 2);
+}
+
+#[test]
+fn ctrl_c_stops_a_protocols_own_loop() {
+    let user = User::new();
+    user.write("mine.lua", "print 'looping' while true do end");
+    let mut evaluating = user.start("eval mine.lua --time-limit 9999");
+    evaluating.says("looping");
+    evaluating.ctrl_c();
+    evaluating.finish().exits(130);
+}

@@ -198,7 +198,7 @@ impl Running {
     }
 
     fn wait_for(&mut self, stream: usize, text: &str) {
-        let deadline = Instant::now() + PATIENCE / 4;
+        let deadline = Instant::now() + PATIENCE / 10;
         loop {
             let unseen = &[&self.output.out, &self.output.err][stream][self.seen[stream]..];
             if let Some(at) = unseen.find(text) {

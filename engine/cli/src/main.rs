@@ -11,7 +11,7 @@ mod watch;
 use std::process::ExitCode;
 
 use clap::Parser;
-use commands::{check, corpus, plugins, score, suggest, tell, train};
+use commands::{check, corpus, eval, plugins, score, suggest, tell, train};
 use console::Console;
 
 /// A narrative engine: it plans stories in scripted worlds, learns from corpora, and compares
@@ -31,6 +31,8 @@ enum Command {
     Suggest(suggest::Args),
     /// Score stories under a model
     Score(score::Args),
+    /// Run a Lua protocol that evaluates generators
+    Eval(eval::Args),
     /// List the generator plugins, with their options
     Plugins(plugins::Args),
 }
@@ -54,6 +56,7 @@ fn main() -> ExitCode {
         Command::Train(args) => train::run(&args, console),
         Command::Suggest(args) => suggest::run(&args, console),
         Command::Score(args) => score::run(&args, console),
+        Command::Eval(args) => eval::run(&args, console),
         Command::Plugins(args) => plugins::run(&args, console),
     };
     match console.finish(outcome) {

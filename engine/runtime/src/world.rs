@@ -62,6 +62,7 @@ impl Engine {
             }
         };
 
+        storyloom_narrate::check(&world)?;
         Ok(world)
     }
 }

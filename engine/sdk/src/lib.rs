@@ -29,3 +29,8 @@ pub trait Generator: Sized + Send + Sync + 'static {
     /// A long call polls [`Host::cancelled`], and then returns [`Failure::Cancelled`].
     fn call(&self, call: Call, host: &dyn Host) -> Result<()>;
 }
+
+/// Compiles the manual's example.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/plugins.md")]
+struct Manual;

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod corpus;
+pub mod eval;
 pub mod plugins;
 pub mod score;
 pub mod suggest;

@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 
+use storyloom_narrate::narrate;
 use storyloom_sdk::{Answer, Call, Plotted, Request, RequestKind};
 use storyloom_story::{Effort, NamedStep, Plan, Rejection, Rules, Validator, World};
 
-use super::{Story, Tell};
+use super::{Story, Tell, derive};
 use crate::{
     Error, Generator, Observer, Params, Result, Silent,
     host::{Job, SEARCH_LIMIT},
@@ -44,8 +45,7 @@ impl Generator {
                 return Err(self.stray_answer());
             }
             let plan = self.judge(world, rules, &storyloom_story::Story { steps, branches })?;
-            let text =
-                Vec::from_iter(plan.events.iter().map(|it| world.show_step(&it.step))).join(" ");
+            let text = narrate(world, &plan, derive(params.seed, *found)).text();
             each(Story { text, plan: Some(plan), stats });
             *found += 1;
             Ok(())
