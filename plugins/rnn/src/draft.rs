@@ -87,7 +87,8 @@ impl<'a> Draft<'a> {
     pub fn forbidden(&self) -> Vec<Token> {
         let Brief { marks, stops, brackets, .. } = self.brief;
         let mut forbidden = vec![UNKNOWN, if self.open.is_empty() { CLOSING } else { OPENING }];
-        if [STORY, SENTENCE, OPENING].contains(&self.input()) {
+        let after_space = self.tokens.is_empty() && self.brief.context.spaced;
+        if after_space || [STORY, SENTENCE, OPENING].contains(&self.input()) {
             forbidden.extend([STORY, SENTENCE, CLOSING].iter().chain(marks));
         } else if !self.has_word {
             forbidden.extend([STORY, SENTENCE].iter().chain(stops));

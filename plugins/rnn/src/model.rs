@@ -31,6 +31,8 @@ pub struct Context {
     /// The network's state after all but the last token, which is the next input.
     pub state: Vec<f32>,
     pub reader: Reader,
+    /// Whether the writer has typed a space after the last token.
+    pub spaced: bool,
 }
 
 impl Context {
@@ -56,7 +58,8 @@ impl Model {
         if tokens.len() > 1 && ends_sentence(text) {
             tokens.push(SENTENCE);
         }
-        if text[text.trim_end().len()..].matches('\n').count() > 1 {
+        let space = &text[text.trim_end().len()..];
+        if space.matches('\n').count() > 1 {
             reader.new_paragraph();
         }
 
@@ -70,6 +73,6 @@ impl Model {
         }
         let state = self.network.state(host)?;
         self.last_read = Some((known.to_vec(), state.clone()));
-        Ok(Context { tokens, state, reader })
+        Ok(Context { tokens, state, reader, spaced: !space.is_empty() })
     }
 }

@@ -52,6 +52,16 @@ fn speech_is_closed_with_the_writers_own_marks() {
 }
 
 #[test]
+fn no_comma_follows_the_writers_space() {
+    let (engine, rnn) = trained();
+    let begins_with_comma = |end| {
+        let after = format!("Once Ada walked to the mill. There she found a lamp. “Look{end}");
+        engine.suggest(&rnn, &after, 1, "", 1)[0].text.starts_with(',')
+    };
+    assert!(begins_with_comma("") && !begins_with_comma(" "));
+}
+
+#[test]
 fn even_wild_suggestions_have_words_known_tokens_and_closed_quotes() {
     let (engine, rnn) = trained();
     let whole = stories().remove(0);
