@@ -5,6 +5,8 @@ local set = options {
   world = { default = "aladdin", help = "A bundled world's name, or a Lua world's file" },
   train = { default = 200, min = 1, help = "How many of the planner's stories to train on" },
   fresh = { default = 50, min = 1, help = "How many stories each generator tells to be measured" },
+  -- A world has few phrases, so any short run of words is in some training story.
+  passage = { default = 32, min = 1, help = "How many words in a row count as copied" },
 }
 
 ---Asks for each story separately, so that a generator is free to repeat itself.
@@ -38,7 +40,7 @@ for i, teller in ipairs(tellers) do
     words = metrics.length(stories),
     distinct = metrics.distinct(stories),
     unique_trigrams = metrics.unique_ngrams(stories, 3),
-    copied_8grams = metrics.copied_ngrams(stories, seen, 8),
+    copied = metrics.copied_ngrams(stories, seen, set.passage),
     replayed = metrics.replayed(stories, seen),
     median_ms = metrics.percentile(milliseconds, 50),
   }
@@ -51,7 +53,7 @@ report {
     { "words", digits = 1 },
     "distinct",
     "unique_trigrams",
-    "copied_8grams",
+    "copied",
     "replayed",
     { "median_ms", digits = 1 },
   },
