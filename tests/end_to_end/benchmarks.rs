@@ -114,7 +114,8 @@ fn training_on_the_gpu_follows_the_cpus_loss_and_the_model_loads_on_either() {
         Vec::from_iter(reports.iter().map(|report| report["figures"]["loss"].as_f64().unwrap()))
     });
     assert_eq!(cpu.len(), gpu.len());
-    assert!(cpu.len() >= 30 && cpu[cpu.len() - 1] < 0.9 * cpu[0], "{cpu:?}");
+    let [early, late] = [&cpu[..10], &cpu[cpu.len() - 10..]].map(|it| it.iter().sum::<f64>());
+    assert!(cpu.len() >= 30 && late < 0.9 * early, "{cpu:?}");
     assert!(cpu.iter().zip(&gpu).all(|(cpu, gpu)| (cpu - gpu).abs() < 1e-3), "{cpu:?}\n{gpu:?}");
 
     let [here, there] = ["cpu", "gpu"].map(|device| {

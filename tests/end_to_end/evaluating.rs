@@ -6,8 +6,8 @@ use crate::user::User;
 
 const PROTOCOL: &str = r#"
 local set = options { title = { default = "plain", help = "The table's title" } }
-local model = train("parrot", { stories = { "One. Two." } })
-local said = suggest(model, { after = "One.", options = { squawk = "Own " } })[1]
+local model = train("parrot", { stories = { "One. Two." }, options = { ["then"] = "finish" } })
+local said = suggest(model, { after = "One." })[1]
 report { title = set.title, columns = { "said" }, rows = { { said = said.text } } }
 "#;
 
@@ -29,11 +29,12 @@ fn options_reach_the_protocol_and_its_plugins() {
     let user = User::with_parrot();
     user.write("study/mine.lua", PROTOCOL);
     let row = |flags: &str| user.run(&format!("eval study/mine.lua --json {flags}")).record();
-    assert_eq!(row(""), json!({"table": "plain", "said": "Own Two."}));
+    assert_eq!(row(""), json!({"table": "plain", "said": "Two."}));
     user.write("study/storyloom.toml", "protocols.mine.title = 'filed'");
     assert_eq!(row("")["table"], "filed");
     let flagged = row("--set title=flagged --set parrot.squawk=Oi");
     assert_eq!(flagged, json!({"table": "flagged", "said": "OiTwo."}));
+    user.run("eval study/mine.lua --set parrot.then=fail").exits(1).says("fell off its perch");
 }
 
 #[test]

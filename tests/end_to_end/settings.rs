@@ -89,6 +89,7 @@ fn options_are_checked_against_the_declaration() {
     train("then=fly").exits(1).says("one of finish, wait, hang, fail, panic, not `fly`");
     train("squawk=Oi").exits(1).says("when it is asked to continue");
     train("parot.then=finish").exits(1).says("did you mean `parrot`?");
+    train("ipocl.serch=auto").exits(1).says("did you mean `search`?");
     train("then").exits(2).says("OPTION=VALUE");
     for epochs in ["0.5", "-1", "many", "1e99"] {
         let trained = user.run(&format!("train rnn tales.jsonl --out model --set epochs={epochs}"));

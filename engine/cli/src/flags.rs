@@ -8,13 +8,18 @@ use std::{
 
 use clap::{Args, builder::RangedU64ValueParser};
 use storyloom_runtime::{
-    Assignment, DeviceChoice, Engine, Error, Params, Result, Settings, parse_seconds,
+    Assignment, BundledScript, DeviceChoice, Engine, Error, Params, Result, Settings, parse_seconds,
 };
 use storyloom_text::{Encoding, MAX_TEXT_BYTES, read_text};
 
 /// An engine with the stock bundle. `flags` come before the environment and the settings files.
 pub fn engine(flags: Settings) -> Result<Engine> {
     Ok(Engine::new(storyloom_bundle::BUNDLE, flags.load(None)?))
+}
+
+/// The end of a command's help: what can be given by name.
+pub fn bundled(what: &str, scripts: &[BundledScript]) -> String {
+    format!("Bundled {what}: {}", Vec::from_iter(scripts.iter().map(|it| it.name)).join(", "))
 }
 
 /// For `--count` and its like.
@@ -95,7 +100,7 @@ impl Calling {
 
 #[derive(Args)]
 pub struct Choosing {
-    /// A plugin's name or a model's folder
+    /// A model's folder, or the name of a plugin that needs no model
     #[arg(long, short, value_name = "G")]
     pub generator: Option<String>,
 }

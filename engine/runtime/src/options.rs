@@ -70,7 +70,11 @@ pub fn accepted(accepts: &OptionType) -> String {
         OptionType::Boolean => "true or false".to_owned(),
         OptionType::Integer { min, max: i64::MAX } => format!("a whole number from {min} up"),
         OptionType::Integer { min, max } => format!("a whole number from {min} to {max}"),
-        OptionType::Number { min, max } => format!("a number from {min:?} to {max:?}"),
+        OptionType::Number { min, max } => {
+            let [min, max] = [min, max]
+                .map(|x| if x.to_string().len() < 8 { x.to_string() } else { format!("{x:e}") });
+            format!("a number from {min} to {max}")
+        }
         OptionType::Choice { choices } => format!("one of {}", choices.join(", ")),
         OptionType::Text => "any text".to_owned(),
     }
@@ -143,4 +147,63 @@ fn convert(value: &OptionValue, accepts: &OptionType) -> Option<OptionValue> {
         }
         OptionType::Text => OptionValue::Text(text),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use OptionValue::{Boolean, Integer, Number, Text};
+
+    use super::*;
+
+    fn check(given: &[(&str, OptionValue)]) -> Result<Vec<OptionValue>> {
+        let spec = |name: &str, accepts, default| OptionSpec {
+            name: name.into(),
+            accepts,
+            default,
+            help: String::new(),
+            requests: Vec::new(),
+        };
+        let specs = [
+            spec("epochs", OptionType::Integer { min: 1, max: 9 }, Some(Integer(1))),
+            spec("learning_rate", OptionType::Number { min: 0.0, max: 1e9 }, None),
+            spec("shortest", OptionType::Boolean, None),
+        ];
+        let assign = |(name, value): &(&str, OptionValue)| Assignment {
+            name: name.to_string(),
+            value: value.clone(),
+            origin: None,
+        };
+        let given: Vec<_> = given.iter().map(assign).collect();
+        Ok(check_options("rnn", &specs, &given)?.0.into_values().collect())
+    }
+
+    #[test]
+    fn a_value_takes_its_options_type_however_it_was_written() {
+        let given = [
+            ("epochs", Number(3.0)),
+            ("Learning-Rate", Integer(2)),
+            ("shortest", Text(" TRUE".into())),
+        ];
+        assert_eq!(check(&given).unwrap(), [Integer(3), Number(2.0), Boolean(true)]);
+    }
+
+    #[test]
+    fn the_last_value_wins_and_the_default_comes_first() {
+        assert_eq!(check(&[]).unwrap(), [Integer(1)]);
+        assert_eq!(check(&[("epochs", Integer(2)), ("epochs", Integer(5))]).unwrap(), [Integer(5)]);
+    }
+
+    #[test]
+    fn every_wrong_value_is_reported_at_once() {
+        let given = [
+            ("epochs", Number(2.5)),
+            ("epochs", Integer(10)),
+            ("learning_rate", Text("NaN".into())),
+            ("shortest", Integer(1)),
+        ];
+        let problems = check(&given).unwrap_err().problems();
+        assert_eq!(problems.len(), 4);
+        let expected = "rnn's option `learning_rate` takes a number from 0 to 1e9, not `NaN`";
+        assert_eq!(problems[2].message, expected);
+    }
 }

@@ -3,11 +3,16 @@
 use std::path::PathBuf;
 
 use storyloom_evaluate::{Evaluation, Outcome, evaluate};
-use storyloom_runtime::Result;
+use storyloom_runtime::{Engine, Result};
 
-use crate::{console::Console, flags::Calling, watch};
+use crate::{
+    console::Console,
+    flags::{self, Calling},
+    watch::{self, Run},
+};
 
 #[derive(clap::Args)]
+#[command(after_help = flags::bundled("protocols", storyloom_bundle::BUNDLE.scripts))]
 pub struct Args {
     /// A Lua file, or the name of a bundled protocol
     protocol: PathBuf,
@@ -25,29 +30,32 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
+    let flags = args.calling.settings();
+    watch::run(Some(&args.protocol), &flags, args.watch, console, |engine, run| {
+        eval(args, engine, run, console)
+    })
+}
+
+fn eval(args: &Args, engine: &Engine, run: &mut Run, console: &Console) -> Result<()> {
     let evaluation = Evaluation {
         protocol: args.protocol.clone(),
         options: args.calling.options(),
         out: args.out.clone(),
     };
-    watch::run(
-        Some(&args.protocol),
-        &args.calling.settings(),
-        args.watch,
-        console,
-        |engine, run| {
-            let Outcome { tables, sources, result } =
-                run.request(|| evaluate(engine, &evaluation, console));
-            run.sources.extend(sources);
-            for (index, table) in tables.iter().enumerate() {
-                if args.json {
-                    table.json_lines().for_each(|line| console.print(&line));
-                } else {
-                    let gap = if index == 0 { "" } else { "\n" };
-                    console.print(&format!("{gap}{}", table.to_string().trim_end()));
-                }
-            }
-            result
-        },
-    )
+    let Outcome { tables, sources, result } =
+        run.request(|| evaluate(engine, &evaluation, console));
+    run.sources.extend(sources);
+    // Half a run's tables are worth having, but not in place of the last good run's.
+    if args.watch && result.is_err() && !console.interrupted() {
+        return result;
+    }
+    for (index, table) in tables.iter().enumerate() {
+        if args.json {
+            table.json_lines().for_each(|line| console.print(&line));
+        } else {
+            let gap = if index == 0 { "" } else { "\n" };
+            console.print(&format!("{gap}{}", table.to_string().trim_end()));
+        }
+    }
+    result
 }

@@ -13,6 +13,7 @@ use crate::{
 };
 
 #[derive(clap::Args)]
+#[command(after_help = flags::bundled("worlds", storyloom_bundle::BUNDLE.worlds))]
 pub struct Args {
     /// A Lua file, a PDDL domain, or the name of a bundled world
     world: Option<PathBuf>,

@@ -14,7 +14,7 @@ use std::{
 use storyloom_sdk::{Declaration, RequestKind, abi::import};
 use storyloom_story::{Origin, Problem};
 
-use crate::{BundledPlugin, Error, Observer, Result, Settings, Silent, error::hint};
+use crate::{BundledPlugin, Error, Observer, Result, Settings, Silent, check_options, error::hint};
 
 /// A loaded plugin.
 #[derive(Debug)]
@@ -66,9 +66,14 @@ impl Plugins {
             })
         };
         // Options under a misspelt name would silently do nothing.
-        let tables = [&settings.options, &settings.local_options, &settings.overrides];
+        let tables = [&settings.options, &settings.local_options];
         for (name, options) in tables.into_iter().flatten() {
             place(name, options.first().and_then(|option| option.origin.clone()))?;
+        }
+        // What the user has just typed is checked even if it is for another plugin.
+        for (name, given) in &settings.overrides {
+            let plugin = self.load(name, place(name, None)?, settings)?;
+            check_options(name, &plugin.declaration().options, given)?;
         }
         self.load(name, place(name, None)?, settings)
     }

@@ -28,7 +28,9 @@ impl Generator {
             )));
         }
         let Some(world) = self.world.as_deref() else {
-            return Err(Error::Usage(format!("{name} is a planner: name a world for it to tell")));
+            return Err(Error::Usage(format!(
+                "{name} is a planner: name a world for it to tell (see `storyloom tell --help`)"
+            )));
         };
         let rules = tell.rules.unwrap_or(self.settings.rules_for(world));
         let call = Call {

@@ -16,13 +16,15 @@ impl Generator {
     ) -> Result<()> {
         let options = self.options(RequestKind::Continue, params)?;
         let job = Job::new(observer, params.time_limit);
-        let mut cut_off = 0;
+        let (mut capped, mut dry) = (0, 0);
         while *found < tell.count {
             let mut draft = Draft { text: tell.opening.trim().to_owned(), ..Draft::default() };
             let outcome = self.write(&mut draft, tell, &options, derive(params.seed, *found), &job);
             // A story that was stopped half way is handed over, but does not count as found.
             if outcome.is_ok() || draft.sentences > 0 {
-                cut_off += usize::from(!draft.ended);
+                let full = draft.sentences == tell.max_sentences;
+                capped += usize::from(!draft.ended && full);
+                dry += usize::from(!draft.ended && !full);
                 each(draft.into());
             }
             outcome?;
@@ -35,16 +37,14 @@ impl Generator {
                 ..Progress::default()
             });
         }
-        if cut_off > 0 {
-            let which = match tell.count {
-                1 => "the story was".to_owned(),
-                count => format!("{cut_off} of {count} stories were"),
-            };
-            observer.log(&format!(
-                "{which} cut off before the end, at {} sentences or when {} had no more to say",
-                tell.max_sentences,
-                self.name()
-            ));
+        let cap = format!("at {} sentences; `--max-sentences` sets that", tell.max_sentences);
+        for (cut, why) in [(capped, cap), (dry, format!("when {} had no more to say", self.name()))]
+        {
+            match (cut, tell.count) {
+                (0, _) => {}
+                (_, 1) => observer.log(&format!("the story was cut off {why}")),
+                (_, all) => observer.log(&format!("{cut} of {all} stories were cut off {why}")),
+            }
         }
         Ok(())
     }
