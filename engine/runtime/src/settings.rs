@@ -42,7 +42,8 @@ pub struct Settings {
     pub encoding: Option<Encoding>,
     /// Where to look for plugins first, in order.
     pub plugin_dirs: Vec<PathBuf>,
-    /// Where bundled plugins are kept between runs. With none, they go through temporary files.
+    /// A folder for the engine alone, which it makes private, to keep bundled plugins in between
+    /// runs. With none, they go through temporary files.
     pub cache_dir: Option<PathBuf>,
     /// Plugins' options from the user's own file.
     pub options: OptionTables,

@@ -85,6 +85,11 @@ fn earlier_model(out: &Path) -> Result<Option<Manifest>> {
 }
 
 fn swap(new: &Path, out: &Path, earlier: &Manifest, observer: &dyn Observer) -> Result<()> {
+    // The earlier model is deleted below, so the new one must survive a loss of power by then.
+    for file in files(new).map_err(Error::file(new))? {
+        // Some file systems cannot be asked to, and the model is no worse for that.
+        let _ = fs::File::open(new.join(file)).and_then(|file| file.sync_all());
+    }
     let old = sibling(out, "old").map_err(Error::file(out))?.path().to_owned();
     fs::rename(out, &old).map_err(Error::file(out))?;
     if let Err(cause) = fs::rename(new, out) {
