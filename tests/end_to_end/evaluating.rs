@@ -18,7 +18,7 @@ fn compare_puts_all_three_generators_in_one_table() {
     let rows = rows.records();
     let names: Vec<_> = rows.iter().map(|row| &row["generator"]).collect();
     assert_eq!(names, ["ipocl", "rnn", "retrieval"]);
-    for column in ["words", "distinct", "copied_8grams", "median_ms"] {
+    for column in ["words", "distinct", "replayed", "median_ms"] {
         assert!(rows.iter().all(|row| row[column].is_number()), "{column}: {rows:?}");
     }
     assert_eq!(user.list("."), ["fair.lua", "tales.jsonl"]);
