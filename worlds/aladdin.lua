@@ -22,11 +22,12 @@ local Monster = kind "Monster" { is = Character }
 local Dragon = kind "Dragon" { is = Monster }
 local Genie = kind "Genie" { is = Monster }
 local Lamp = kind "Lamp" { is = Item }
+local Wonder = kind "Wonder" { is = Item }
 
 -- Variables --------------------------------------------------------------------------------------
 -- A variable stands for any thing of its kind. Templates refer to it by the name in quotes.
 
-local who, item, lamp = Character "who", Item "item", Lamp "lamp"
+local who, item, lamp, wonder = Character "who", Item "item", Lamp "lamp", Wonder "wonder"
 local one, other, hero = Mortal "one", Mortal "other", Adventurer "hero"
 local king, lady, knight, thief = King "king", Lady "lady", Knight "knight", Thief "thief"
 local monster, dragon, genie = Monster "monster", Dragon "dragon", Genie "genie"
@@ -66,7 +67,7 @@ local beautiful = fact "beautiful" {
   says = { "{lady} [be] very beautiful", "{lady} [be] famed for {lady's} beauty" },
 }
 local sings = fact "sings" { lady, says = "{lady} [have] a voice like a nightingale's" }
-local learned = fact "learned" { one, says = "{one} [have] read every book of magic in the land" }
+local learned = fact "learned" { one, says = "{one} [have] read every book in the land" }
 local clever = fact "clever" { hero, says = { "{hero} [be] quick of wit", "{hero} [have] a head for riddles" } }
 local musical = fact "musical" { hero, says = "{hero} never [travel] without a flute" }
 local loyal = fact "loyal" {
@@ -74,7 +75,9 @@ local loyal = fact "loyal" {
   king,
   says = { "{knight} [be] loyal to {king}", "{knight} [have] sworn to serve {king}" },
 }
+local eloquent = fact "eloquent" { king, says = "{king} [speak] like a poet", aims = "[give] {king} a silver tongue" }
 local busy = fact "busy" { hero }
+local baffled = fact "baffled" { dragon, hero }
 local asleep = fact "asleep" { dragon, says = "{dragon} [be] asleep" }
 local fearsome = fact "fearsome" {
   genie,
@@ -120,11 +123,18 @@ end
 for name, way in pairs {
   ["fall in love"] = {
     charm = beautiful,
-    says = { "{king} [see] {lady} and [fall] in love with {lady}", "{king} [lose] {king's} heart to {lady} at first sight" },
+    says = {
+      "{king} [see] {lady} and [fall] in love with {lady}",
+      "{king} [lose] {king's} heart to {lady} at first sight",
+    },
   },
   ["overhear a song"] = {
     charm = sings,
     says = "{king} [hear] {lady} singing one evening and [fall] in love",
+  },
+  ["lose at chess"] = {
+    charm = learned,
+    says = "{king} [lose] three games of chess to {lady}, and {king's} heart with them",
   },
 } do
   happening(name) {
@@ -224,8 +234,6 @@ action "steal" {
   says = { "{hero} [slip] {item} from under {dragon's} wing", "{hero} [steal] {item} without a sound" },
 }
 
-local baffled = fact "baffled" { dragon, hero }
-
 action "pose a riddle" {
   hero,
   dragon,
@@ -258,7 +266,7 @@ action "give" {
   says = { "{hero} [hand] {item} to {king}", "{hero} [lay] {item} at {king's} feet" },
 }
 
--- The genie, and three ways to be rid of it (`slay` is one) --------------------------------------
+-- The genie, and three ways for it to help a suitor -----------------------------------------------
 
 action "summon" {
   one,
@@ -271,6 +279,10 @@ action "summon" {
   says = { "{one} [rub] {lamp} and [summon] {genie}", "{one} [call] {genie} out of {lamp}" },
 }
 
+--- She loves him, and that gives her a motive of her own.
+---@type Formulas
+local won = { loves(lady, king), wants(lady, married(lady, king)) }
+
 action "cast a love spell" {
   genie,
   lady,
@@ -278,11 +290,68 @@ action "cast a love spell" {
   place,
   by = genie,
   needs = { alive(genie), at(genie, place), alive(lady), alive(king), no(loves(lady, king)) },
-  makes = { loves(lady, king), wants(lady, married(lady, king)) },
+  makes = won,
   says = {
     "{genie} [cast] a spell that made {lady} fall madly in love with {king}",
     "{genie} [enchant] {lady}, who fell in love with {king} at once",
   },
+}
+
+action "grant eloquence" {
+  genie,
+  king,
+  place,
+  by = genie,
+  needs = { meet(genie, king), no(eloquent(king)) },
+  makes = eloquent(king),
+  says = "{genie} [touch] {king's} lips with a finger of smoke",
+}
+
+action "woo" {
+  king,
+  lady,
+  place,
+  by = king,
+  needs = { meet(king, lady), eloquent(king), no(loves(lady, king)) },
+  makes = won,
+  says = {
+    "{king} [recite] verses to {lady} until {lady} [love] {king}",
+    "{king} [woo] {lady} with words that won {lady's} heart",
+  },
+}
+
+action "conjure" {
+  genie,
+  wonder,
+  king,
+  place,
+  by = genie,
+  needs = { meet(genie, king), no(some(who) { has(who, wonder) }) },
+  makes = has(king, wonder),
+  says = { "{genie} [conjure] {wonder} out of the air", "{genie} [fetch] {wonder} from the ends of the earth" },
+}
+
+action "present" {
+  king,
+  wonder,
+  lady,
+  place,
+  by = king,
+  needs = { meet(king, lady), has(king, wonder), no(loves(lady, king)) },
+  makes = { passes(wonder, king, lady), won },
+  says = "{king} [present] {wonder} to {lady} and [win] {lady's} heart",
+}
+
+-- Three ways to be rid of a genie, besides `slay` -------------------------------------------------
+
+action "outwit" {
+  hero,
+  genie,
+  place,
+  by = hero,
+  needs = { meet(hero, genie), clever(hero) },
+  makes = no(alive(genie)),
+  says = "{hero} [dare] {genie} to become a candle flame, and [blow] it out",
 }
 
 action "shatter" {
@@ -313,7 +382,10 @@ action "wed" {
   by = { king, lady },
   needs = { meet(king, lady), single(king), single(lady), loves(king, lady), loves(lady, king) },
   makes = { married(king, lady), married(lady, king), no(single(king)), no(single(lady)) },
-  says = { "{king} and {lady} [wed] in a splendid ceremony", "{king} and {lady} [exchange] vows before the whole court" },
+  says = {
+    "{king} and {lady} [wed] in a splendid ceremony",
+    "{king} and {lady} [exchange] vows before the whole court",
+  },
 }
 
 -- The cast ---------------------------------------------------------------------------------------
@@ -322,11 +394,13 @@ action "wed" {
 local mamoud = King.named "King Mamoud" { pronoun = "he", later = "the king" }
 local jasmine = Lady.named "Jasmine" { pronoun = "she", first = "a young woman named Jasmine" }
 local aladdin = Knight.named "Aladdin" { pronoun = "he", first = "a brave knight named Aladdin" }
-local zahra = Knight.named "Zahra" { pronoun = "she", first = "Zahra, the captain of the guard," }
+local zahra = Knight.named "Zahra" { pronoun = "she", first = "Zahra, the captain of the guard" }
 local hassan = Thief.named "Hassan" { pronoun = "he", first = "a thief called Hassan" }
+local morgiana = Thief.named "Morgiana" { pronoun = "she", first = "Morgiana, the best thief in the bazaar" }
 local the_dragon = Dragon.named "the dragon" { pronoun = "it", first = "a dragon" }
 local the_genie = Genie.named "the genie" { pronoun = "it", first = "a genie" }
 local the_lamp = Lamp.named "the magic lamp" { first = "a magic lamp", later = "the lamp" }
+Wonder.named "the rose" { first = "an everlasting rose" }
 local castle, mountains = map.Place.named "the castle", map.Place.named "the mountains"
 
 start {
@@ -337,6 +411,7 @@ start {
   { loyal(aladdin, mamoud), musical(aladdin) },
   { loyal(zahra, mamoud), clever(zahra) },
   { clever(hassan), musical(hassan) },
+  { clever(morgiana), musical(morgiana) },
   { at(the_dragon, mountains), has(the_dragon, the_lamp) },
   { confined(the_genie, the_lamp), fearsome(the_genie) },
 }

@@ -9,7 +9,8 @@ title "The Flood"
 local Villager = kind "Villager"
 local who, other = Villager "who", Villager "other"
 
-local asleep = fact "asleep" { who, says = "{who} [be] fast asleep", says_not = "{who} [be] awake" }
+local asleep =
+  fact "asleep" { who, says = "{who} [be] fast asleep", says_not = "{who} [be] awake", aims_not = "[wake] {who}" }
 
 local map = require("travel").new {
   who = Villager,
@@ -37,7 +38,10 @@ happening "storm" {
       when(no(asleep(who)), cares(who, other), asleep(other)) { wants(who, no(asleep(other))) },
     },
   },
-  says = { "one night a storm [break] and the river [begin] to rise", "after a week of rain the old dam [begin] to crack" },
+  says = {
+    "one night a storm [break] and the river [begin] to rise",
+    "after a week of rain the old dam [begin] to crack",
+  },
 }
 
 action "shake" {
@@ -82,7 +86,8 @@ trigger "refuge" {
 local mara = Villager.named "Mara" { pronoun = "she", first = "Mara the miller" }
 local tobin = Villager.named "Tobin" { pronoun = "he", first = "old Tobin" }
 local mill, cottage = map.Place.named "the mill", map.Place.named "the cottage"
-local chapel, hill, tower = map.Place.named "the chapel", map.Place.named "the hilltop", map.Place.named "the watchtower"
+local chapel, hill, tower =
+  map.Place.named "the chapel", map.Place.named "the hilltop", map.Place.named "the watchtower"
 
 start {
   map.route { mill, cottage, hill },

@@ -103,8 +103,8 @@ impl<'w> Cast<'w> {
             _ if plural => Some(Pronoun::They),
             Role::Character if called(lexicon::FEMALE) => Some(Pronoun::She),
             Role::Character if called(lexicon::MALE) => Some(Pronoun::He),
-            Role::Character => None,
-            Role::Place | Role::Item => Some(Pronoun::It),
+            Role::Character if !called(lexicon::CREATURES) => None,
+            _ => Some(Pronoun::It),
         };
         let later = wording.later.clone().unwrap_or(later);
         Member {
@@ -138,9 +138,10 @@ impl<'w> Cast<'w> {
             words(name).join(" ")
         };
         let head = noun.rsplit(' ').next().unwrap_or(&noun);
-        let common =
-            [lexicon::ROLES, lexicon::MALE, lexicon::FEMALE].iter().any(|it| among(it, head))
-                || kinds.iter().any(|kind| kind.split(' ').any(|word| word == head));
+        let common = [lexicon::ROLES, lexicon::CREATURES, lexicon::MALE, lexicon::FEMALE]
+            .iter()
+            .any(|it| among(it, head))
+            || kinds.iter().any(|kind| kind.split(' ').any(|word| word == head));
         if role == Role::Character && !common {
             let later = noun.split(' ').map(capitalised).collect::<Vec<_>>().join(" ");
             let first = match kinds.first().filter(|kind| !among(lexicon::GENERIC, kind)) {

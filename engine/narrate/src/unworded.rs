@@ -42,6 +42,17 @@ pub fn fact(predicate: &Predicate) -> (Template, Option<Template>) {
     let (phrase, last, arity) = (words.join(" "), &words[words.len() - 1], predicate.params.len());
     let verb = verbs::from_third_person(&words[0]).filter(|_| !among(MUTUAL, &words[0]));
     let role = among(RELATIONS, &words[0]) || among(ROLES, &words[0]);
+    let is_place = |slot: usize| among(PLACES, &predicate.params[slot].name);
+    let deed = arity == 2
+        && words.len() == 1
+        && last.ends_with("ed")
+        && !is_place(1)
+        && !among(STATES, last);
+    let takes_object = verb.is_some()
+        || role
+        || deed
+        || last.ends_with("ing")
+        || [PREPOSITIONS, PARTICLES, MUTUAL].iter().any(|list| among(list, last));
     let mut text = match (arity, verb) {
         (0, _) if words.len() > 1 => {
             format!("the {} [be] {last}", words[..words.len() - 1].join(" "))
@@ -57,12 +68,14 @@ pub fn fact(predicate: &Predicate) -> (Template, Option<Template>) {
         (1, _) if role => format!("{{0}} [be] {}", nouns::indefinite(&phrase)),
         _ if role => format!("{{0}} [be] the {} of", words[0]),
         _ if among(MUTUAL, last) => format!("{{0}} [be] {phrase} with"),
+        _ if deed => format!("{{0}} [have] {phrase}"),
         _ => format!("{{0}} [be] {phrase}"),
     };
     for slot in 1..arity {
         let link = match slot {
-            1 => preposition_of(last).unwrap_or(""),
-            _ if among(PLACES, &predicate.params[slot].name) => "at",
+            1 if takes_object => preposition_of(last).unwrap_or(""),
+            _ if is_place(slot) => "at",
+            1 if among(STATES, last) => "to",
             _ => "with",
         };
         text += &format!(" {link} {{{slot}}}");
@@ -80,7 +93,8 @@ pub fn aims(predicate: &Predicate, positive: bool) -> Vec<Template> {
     let texts = match (&*words.join(" "), predicate.params.len(), positive) {
         ("has", 2, true) => vec!["{0} [get] {1}".to_owned(), "[get] {1} for {0}".to_owned()],
         ("at", 2, true) => vec!["{0} [get] to {1}".to_owned(), "[get] {0} to {1}".to_owned()],
-        ("married to", 2, true) => vec!["{0} [marry] {1}".to_owned()],
+        ("alive", 1, false) => vec!["[see] {0} dead".to_owned()],
+        ("married" | "married to", 2, true) => vec!["{0} [marry] {1}".to_owned()],
         (word, 2, true) if words.len() == 1 && !among(MUTUAL, word) => Vec::from_iter(
             verbs::from_third_person(word).map(|verb| format!("[make] {{0}} {verb} {{1}}")),
         ),
@@ -115,7 +129,9 @@ pub fn event(cast: &Cast, event: &Event) -> Template {
     }
     let words = unglued(&action.name);
     let mut subject = Vec::new();
-    for (index, actor) in event.actors.iter().enumerate() {
+    // Where an item is involved, the first actor does something to the others, who consent.
+    let together = if rest.iter().any(|it| it.role == Role::Item) { 1 } else { usize::MAX };
+    for (index, actor) in event.actors.iter().enumerate().take(together) {
         let listed = rest.iter().position(|it| it.thing == *actor).map(|at| rest.remove(at).slot);
         subject.push((listed.unwrap_or(action.params.len() + index), *actor));
     }
@@ -197,7 +213,7 @@ impl<'a> Sentence<'a> {
         let passed = items().find(|&item| other.is_some_and(|it| self.relates(it, item, true)));
         let mut placed = true;
         match gained.or(passed) {
-            Some(item) if link.is_empty() => {
+            Some(item) if link.is_empty() && (other.is_none() || items().count() == 1) => {
                 self.place("", |it| it.thing == item);
                 self.place(if gained.is_some() { "from" } else { "to" }, |it| {
                     it.role == Role::Character

@@ -13,7 +13,7 @@ use results::Results;
 
 /// A reader keeps a goal in mind through this many acts, and is then reminded.
 const ATTENTION: usize = 5;
-/// A paragraph has at least this many moves before a change of actor ends it.
+/// A paragraph tells at least this many things before a change of actor ends it.
 const PARAGRAPH: usize = 4;
 
 /// One thing to tell the reader.
@@ -25,7 +25,7 @@ pub enum Move<'p> {
     /// Something happens.
     Act { event: &'p Event, reason: Reason<'p>, success: Option<Success> },
     /// The last event also brought these about.
-    Results { literals: Vec<Literal<&'p Fact>>, success: Option<Success> },
+    Results(Vec<Literal<&'p Fact>>),
     /// A character's plan will not be finished.
     Thwarted { who: ThingId, goal: &'p Goal },
     /// How things stand at last: what has changed, and what is still so.
@@ -97,9 +97,19 @@ pub fn outline<'p>(cast: &Cast, plan: &'p Plan) -> Vec<Vec<Move<'p>>> {
             Some(_) => teller.thwarted(&threads.ends),
         }
     }
-    let Teller { mut paragraphs, moves, results, .. } = teller;
-    paragraphs.extend([moves, vec![results.ending()]]);
+    let Teller { mut paragraphs, mut moves, results, .. } = teller;
+    if length(&moves) >= PARAGRAPH {
+        paragraphs.push(std::mem::take(&mut moves));
+    }
+    moves.push(results.ending());
+    paragraphs.push(moves);
     paragraphs
+}
+
+/// How many things some moves tell, counted as far as a paragraph's worth.
+fn length(moves: &[Move]) -> usize {
+    let length = |told: &Move| if let Move::Background(facts) = told { facts.len() } else { 1 };
+    moves.iter().take(PARAGRAPH).map(length).sum()
 }
 
 /// The frames that pass through one event.
@@ -131,7 +141,7 @@ impl<'p> Teller<'_, 'p> {
         let event = &self.plan.events[index];
         let follows =
             self.just_told(&threads.serves) && threads.serves.iter().all(|it| it.steps.len() == 1);
-        if event.actors != self.actors && self.moves.len() >= PARAGRAPH && !follows {
+        if event.actors != self.actors && length(&self.moves) >= PARAGRAPH && !follows {
             self.paragraphs.push(std::mem::take(&mut self.moves));
         }
         let goals = threads.serves.iter().chain(&threads.motivates).map(|frame| &frame.goal);
@@ -143,23 +153,19 @@ impl<'p> Teller<'_, 'p> {
             self.want(frame, Source::Start);
         }
 
-        let literals = self.results.of(index, &threads.ends);
-        let reached = |frame: &Frame| {
-            frame.goal.literals().iter().any(|part| literals.contains(&borrowed(part)))
-        };
-        let (shown, evident): (Vec<_>, Vec<_>) =
-            threads.ends.iter().copied().partition(|it| reached(it));
-        let evident: Vec<_> =
-            evident.into_iter().filter(|it| self.results.is_plain(index, &it.goal)).collect();
+        let mut evident = threads.ends.clone();
+        evident.retain(|frame| self.results.is_plain(index, &frame.goal));
         let reason = self.reason(event, &threads.serves, &evident);
-        let success =
-            self.success(&evident).filter(|_| reason != Reason::Follows || event.actors.len() > 1);
+        // Success is worth saying where nothing else names the motive, or an errand is over.
+        let success = self.success(&evident).filter(|&success| match reason {
+            Reason::Unsaid => true,
+            Reason::Continues => success == Success::Ordered,
+            Reason::Follows | Reason::Serves(_) => false,
+        });
         self.moves.push(Move::Act { event, reason, success });
-        if !literals.is_empty() {
-            let success = self
-                .success(&shown)
-                .filter(|_| reason != Reason::Follows && shown.len() == literals.len());
-            self.moves.push(Move::Results { literals, success });
+        let results = self.results.of(index, &threads.ends);
+        if !results.is_empty() {
+            self.moves.push(Move::Results(results));
         }
         self.background.after(event);
         self.actors = &event.actors;
@@ -174,7 +180,7 @@ impl<'p> Teller<'_, 'p> {
         if self.wanted.insert((frame.actor, &frame.goal, frame.motive))
             || source == Source::Reminder
         {
-            if !matches!(self.moves.last(), Some(Move::Want { .. })) {
+            if !self.after_want() {
                 self.focus.clear();
             }
             self.focus.push((frame.actor, &frame.goal));
@@ -183,13 +189,18 @@ impl<'p> Teller<'_, 'p> {
         }
     }
 
+    fn after_want(&self) -> bool {
+        let last = self.moves.last().or_else(|| self.paragraphs.last()?.last());
+        matches!(last, Some(Move::Want { .. }))
+    }
+
     fn in_focus(&self, frame: &Frame) -> bool {
         self.focus.contains(&(frame.actor, &frame.goal))
     }
 
     /// Whether the last thing said was the motive of one of these frames, and no other.
     fn just_told(&self, frames: &[&Frame]) -> bool {
-        matches!(self.moves.last(), Some(Move::Want { .. }))
+        self.after_want()
             && self
                 .focus
                 .iter()
@@ -214,7 +225,7 @@ impl<'p> Teller<'_, 'p> {
             [one] if event.actors.len() == 1 => Reason::Serves(&one.goal),
             _ if frames.iter().all(|frame| is_evident(frame)) => Reason::Unsaid,
             _ => {
-                let told = matches!(self.moves.last(), Some(Move::Want { .. }));
+                let told = self.after_want();
                 let stale: Vec<_> =
                     frames.iter().filter(|it| !(told && self.in_focus(it))).collect();
                 stale.into_iter().for_each(|frame| self.want(frame, Source::Reminder));

@@ -11,14 +11,17 @@ pub const PLACES: &str = "area loc location place region room scene site spot wh
 /// Kinds that say nothing worth telling about a character.
 pub const GENERIC: &str = "actor agent being character creature entity female human living male \
     man mobile npc object people person thing woman";
-pub const MALE: &str = "boy brother duke emperor father husband king lord male man prince son";
+pub const MALE: &str = "boy brother duke emperor father hero husband king lord male man prince son";
 pub const FEMALE: &str =
-    "daughter duchess empress female girl lady mother princess queen sister wife woman";
+    "daughter duchess empress female girl heroine lady mother princess queen sister wife woman";
 /// Characters who are called by what they are.
-pub const ROLES: &str = "alien army baker bandit bear butler captain cat child cook detective \
-    doctor dog dragon farmer fox ghost giant goblin guard hero heroine horse hunter inspector \
-    knight lion lizard maid mayor merchant monster ogre pirate player priest robot servant sheriff \
-    snake soldier spy stranger thief troll victim villain witch wizard wolf";
+pub const ROLES: &str = "army baker bandit butler captain child cook detective \
+    doctor farmer giant guard hunter inspector \
+    knight maid mayor merchant pirate player priest servant sheriff \
+    soldier spy stranger thief victim villain witch wizard";
+/// The same, where the pronoun is `it`.
+pub const CREATURES: &str = "alien animal bear beast cat dog dragon fox ghost goblin horse lion \
+    lizard monster ogre robot snake troll wolf";
 /// Nouns that take no `a`.
 pub const MASS: &str = "ammunition antivenom armour bread cash evidence food fuel gold ice \
     jewellery loot meat medicine milk money oil poison rice salt silver treasure water wine wood";
@@ -30,6 +33,9 @@ pub const RELATIONS: &str = "boss brother captain child daughter enemy father fr
 /// Plurals that relate two characters, and look like verbs.
 pub const MUTUAL: &str =
     "allies enemies friends lovers neighbors neighbours partners rivals siblings";
+/// Participles that relate one thing `to` another.
+pub const STATES: &str =
+    "adjacent attached betrothed connected engaged linked loyal married related tied";
 /// Adjectives whose denial has a word of its own.
 pub const OPPOSITES: [(&str, &str); 6] = [
     ("alive", "dead"),

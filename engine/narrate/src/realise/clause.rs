@@ -52,6 +52,18 @@ impl Clause<'_> {
         }
     }
 
+    /// What follows the verb in a clause such as `{who} [be] rich`.
+    pub fn quality(&self) -> Option<&str> {
+        match self.template.predicate()?.1 {
+            [Piece::Verb { base, denied: false, .. }, Piece::Text(quality)]
+                if base == "be" && !self.undone =>
+            {
+                Some(quality)
+            }
+            _ => None,
+        }
+    }
+
     fn has_verb(&self) -> bool {
         self.template.0.iter().any(|piece| matches!(piece, Piece::Verb { .. }))
     }
@@ -128,28 +140,34 @@ impl<'p> Realiser<'_> {
                         self.aim(&borrowed(goal), *agent);
                     }
                     Filler::Things(things) if matches!(piece, Piece::Owner(_)) => {
-                        _ = self.things(things, Case::Possessive)
+                        _ = self.things(things, Case::Possessive, false)
                     }
                     Filler::Things(things) if is_subject(pieces, index) => {
                         // A new subject starts a clause of its own.
                         form = if verbs > 0 { Form::Past } else { form };
                         let case =
                             if form == Form::Infinitive { Case::Object } else { Case::Subject };
-                        self.plural = self.things(things, case) || subjects > 0;
+                        let listed = subjects > 0 || leads_on(&pieces[index + 1..]);
+                        self.plural = self.things(things, case, listed) || subjects > 0;
                         (subject, subjects) = (things.last().copied(), subjects + 1);
                     }
-                    Filler::Things(things) => _ = self.things(things, Case::Object),
+                    Filler::Things(things) => {
+                        _ = self.things(things, Case::Object, leads_on(&pieces[index + 1..]))
+                    }
                 },
             }
         }
     }
 
     /// Mentions things as a list, and gives whether that is plural.
-    fn things(&mut self, things: &[ThingId], case: Case) -> bool {
+    fn things(&mut self, things: &[ThingId], case: Case, by_name: bool) -> bool {
         let mut plural = things.len() > 1;
         for (index, &thing) in things.iter().enumerate() {
             self.page.write(separator(index, things.len()));
-            plural |= self.page.mention(thing, case);
+            plural |= match by_name || things.len() > 1 {
+                true => self.page.name(thing, case),
+                false => self.page.mention(thing, case),
+            };
         }
         plural
     }
@@ -172,16 +190,10 @@ impl<'p> Realiser<'_> {
         }
     }
 
-    /// Says a goal after `wanted`: `to be rich`, or `the dragon to be dead`.
-    pub fn wish(&mut self, goal: &Goal, who: ThingId) {
-        if let [only] = goal.literals()
-            && let Err(clause) = self.own_aim(&borrowed(only), Some(who))
-            && clause.template.predicate().is_some()
-        {
-            return self.say(&clause, Form::Infinitive);
-        }
-        self.page.write("to ");
-        self.aims(goal, who);
+    /// A goal that is best told as another's state: wanted `the dragon to be dead`.
+    pub fn wished_state(&mut self, goal: &Goal, who: ThingId) -> Option<Clause<'p>> {
+        let [only] = goal.literals() else { return None };
+        self.own_aim(&borrowed(only), Some(who)).err().filter(|it| it.subject().is_some())
     }
 
     /// A clause for the goal that `agent` can be the subject of, or else the plain fact.
@@ -225,6 +237,15 @@ pub fn separator(index: usize, length: usize) -> &'static str {
         0 => "",
         _ if index + 1 == length => " and ",
         _ => ", ",
+    }
+}
+
+/// Whether these pieces carry on the noun phrase before them.
+fn leads_on(rest: &[Piece]) -> bool {
+    match rest {
+        [Piece::Text(gap), Piece::Slot(_), ..] if gap == " and " || gap == ", " => true,
+        [Piece::Text(text), ..] => [", wh", " who", " which"].iter().any(|it| text.starts_with(it)),
+        _ => false,
     }
 }
 

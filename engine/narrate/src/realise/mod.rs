@@ -33,6 +33,7 @@ pub fn realise(cast: &Cast, paragraphs: &[Vec<Move>], seed: u64) -> Narration {
         open: None,
         plural: false,
         voiced: false,
+        wanter: None,
     };
     for moves in paragraphs {
         moves.iter().for_each(|it| realiser.tell(it));
@@ -56,6 +57,8 @@ struct Realiser<'c> {
     plural: bool,
     /// Whether the last act's sentence gave the goal that it passed on.
     voiced: bool,
+    /// Whose goal the last sentence gave.
+    wanter: Option<ThingId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,10 +78,9 @@ impl Realiser<'_> {
                 self.act(event, *reason);
                 self.success(*success);
             }
-            Move::Results { literals, success } => {
+            Move::Results(literals) => {
                 let clauses = self.gathered(literals);
                 self.list(&["now "], clauses.iter().map(|it| (it, Form::Past)).collect());
-                self.success(*success);
             }
             Move::Thwarted { who, goal } => {
                 self.begin(&["but "]);
@@ -94,7 +96,7 @@ impl Realiser<'_> {
     /// Starts a sentence with one of some stock phrases.
     fn begin(&mut self, phrases: &[&'static str]) {
         self.page.end_sentence();
-        self.open = None;
+        (self.open, self.wanter) = (None, None);
         self.stock(phrases);
     }
 
@@ -140,9 +142,12 @@ impl Realiser<'_> {
 
     /// A clause for each literal, or for a run that differ only in their subjects.
     fn gathered<'p>(&mut self, literals: &[Literal<&Fact>]) -> Vec<Clause<'p>> {
+        let cast = self.cast;
+        let role = |it: &Literal<&Fact>| it.atom.args.first().map(|&it| cast.member(it).role);
         let alike = |a: &Literal<&Fact>, b: &Literal<&Fact>| {
-            (a.positive, a.atom.predicate, a.atom.args.get(1..))
-                == (b.positive, b.atom.predicate, b.atom.args.get(1..))
+            role(a) == role(b)
+                && (a.positive, a.atom.predicate, a.atom.args.get(1..))
+                    == (b.positive, b.atom.predicate, b.atom.args.get(1..))
         };
         let mut clauses = Vec::new();
         for run in literals.chunk_by(alike).flat_map(|run| run.chunks(LONGEST_LIST)) {
@@ -168,42 +173,60 @@ impl Realiser<'_> {
 
     /// Says clauses a few to a sentence, the first after one of the `openings`.
     fn list(&mut self, mut openings: &[&'static str], clauses: Vec<(&Clause, Form)>) {
-        for sentence in clauses.chunks(LONGEST_LIST) {
+        let shared = |a: &(&Clause, Form), b: &(&Clause, Form)| {
+            a.1 == b.1 && a.0.subject().is_some() && a.0.subject() == b.0.subject()
+        };
+        let runs: Vec<_> = clauses.chunk_by(shared).flat_map(|run| run.chunks(2)).collect();
+        for sentence in runs.chunks(LONGEST_LIST) {
             self.begin(openings);
             openings = &[""];
-            for (index, &(clause, form)) in sentence.iter().enumerate() {
-                let shared = clause.subject().filter(|_| {
-                    sentence.len() == 2 && index == 1 && sentence[0].0.subject() == clause.subject()
-                });
-                let last = index > 0 && index + 1 == sentence.len();
-                self.page.write(if last && shared.is_none() { "," } else { "" });
+            for (index, run) in sentence.iter().enumerate() {
+                self.page.write(if index > 0 { "," } else { "" });
                 self.page.write(separator(index, sentence.len()));
-                match shared {
-                    Some(_) => self.say_predicate(clause, form, shared),
-                    None => self.say(clause, form),
+                self.say(run[0].0, run[0].1);
+                if let [(first, _), (second, form)] = run {
+                    self.page.write(" and");
+                    if first.quality().is_some()
+                        && let Some(quality) = second.quality()
+                    {
+                        self.page.write(quality);
+                    } else {
+                        self.page.write(" ");
+                        self.say_predicate(second, *form, second.subject());
+                    }
                 }
             }
         }
     }
 
     fn want(&mut self, who: ThingId, goal: &Goal, source: Source) {
-        if self.open.take() == Some((Sort::Want, who)) {
-            self.page.write(", and ");
-            self.page.local = Some(who);
+        let state = self.wished_state(goal, who);
+        if state.is_none() && self.open == Some((Sort::Want, who)) {
+            self.page.write(" and ");
+            (self.page.local, self.open) = (Some(who), None);
         } else {
+            let more = self.wanter == Some(who);
             match source {
-                Source::Event => self.begin(&["now ", "from that moment ", "after that, "]),
+                Source::Event if !more => self.begin(&["now ", "from that moment "]),
                 _ => self.begin(&[""]),
             }
             self.page.mention(who, Case::Subject);
-            match source {
-                Source::Start => self.stock(&[" wanted ", " dearly wanted "]),
-                Source::Reminder => self.stock(&[" still wanted "]),
-                Source::Event | Source::Order => self.stock(&[" wanted "]),
-            }
-            self.open = Some((Sort::Want, who));
+            self.stock(match source {
+                _ if more => &[" also wanted "],
+                Source::Start => &[" wanted ", " dearly wanted "],
+                Source::Reminder => &[" still wanted "],
+                Source::Event | Source::Order => &[" wanted "],
+            });
+            self.open = state.is_none().then_some((Sort::Want, who));
         }
-        self.wish(goal, who);
+        match state {
+            Some(state) => self.say(&state, Form::Infinitive),
+            None => {
+                self.page.write("to ");
+                self.aims(goal, who);
+            }
+        }
+        self.wanter = Some(who);
     }
 
     fn act(&mut self, event: &Event, reason: Reason) {
@@ -217,14 +240,15 @@ impl Realiser<'_> {
         let actors = event.actors.iter().map(|&actor| Filler::Things(vec![actor]));
         let clause = Clause { template, fillers: args.chain(actors).collect(), undone: false };
         self.voiced = false;
-        if matches!(reason, Reason::Continues | Reason::Unsaid) && self.join(Sort::Act, &clause) {
+        let again = self.open.is_some() && self.open == clause.subject().map(|it| (Sort::Act, it));
+        if reason == Reason::Continues && self.join(Sort::Act, &clause) {
             return;
         }
         let led = clause.subject().is_some_and(|subject| event.actors == [subject]);
         match reason {
-            Reason::Unsaid => self.begin(&[""]),
+            Reason::Unsaid => self.begin(&[if again { "then " } else { "" }]),
             Reason::Follows => self.begin(&["so ", "and so "]),
-            Reason::Continues => self.begin(&["then ", "next ", ""]),
+            Reason::Continues => self.begin(&["then ", ""]),
             Reason::Serves(goal) => {
                 // An opening phrase would dangle before a sentence with another subject.
                 match led {
@@ -272,13 +296,13 @@ impl Realiser<'_> {
             .iter()
             .map(|it| (it, Form::Past))
             .chain(still.iter().map(|it| (it, Form::Still)));
+        self.page.start_afresh();
         match self.page.is_blank() {
             true if changed.is_empty() && still.is_empty() => self.begin(&["nothing happened"]),
             true => self.list(&["nothing happened, and "], clauses.collect()),
-            false => self.list(
-                &["in the end, ", "and so, at last, ", "when all was done, "],
-                clauses.collect(),
-            ),
+            false => {
+                self.list(&["in the end, ", "at last, ", "when all was done, "], clauses.collect())
+            }
         }
     }
 }

@@ -19,6 +19,8 @@ pub struct Page<'c> {
     /// What this sentence has mentioned, and the one before it.
     current: Vec<ThingId>,
     previous: Vec<ThingId>,
+    /// What this sentence mentioned before its subject. A reader does not carry that forward.
+    opening: Vec<ThingId>,
     /// Whom a reflexive would mean here, and so whom a plain object pronoun could not.
     pub local: Option<ThingId>,
     /// The subject to come, which an opening phrase may call by its pronoun.
@@ -38,6 +40,7 @@ impl<'c> Page<'c> {
             introduced,
             current,
             previous,
+            opening: Vec::new(),
             local: None,
             coming: None,
             mention_end: 0,
@@ -58,11 +61,20 @@ impl<'c> Page<'c> {
 
     /// Mentions a thing, and gives whether a verb would agree with the mention as a plural.
     pub fn mention(&mut self, thing: ThingId, case: Case) -> bool {
+        self.refer(thing, case, self.pronoun(thing, case))
+    }
+
+    /// The same where a pronoun would be wrong: in a list, or before `who`.
+    pub fn name(&mut self, thing: ThingId, case: Case) -> bool {
+        self.refer(thing, case, None)
+    }
+
+    fn refer(&mut self, thing: ThingId, case: Case, pronoun: Option<Pronoun>) -> bool {
         let member = self.cast.member(thing);
         let reflexive = case == Case::Object && self.local == Some(thing);
         let pronoun = match reflexive {
             true => member.pronoun.or(Some(Pronoun::They)),
-            false => self.pronoun(thing, case),
+            false => pronoun,
         };
         let text = match pronoun {
             Some(pronoun) => {
@@ -84,8 +96,9 @@ impl<'c> Page<'c> {
         };
         self.write(&text);
         self.mention_end = self.sentence.len();
-        if !self.current.contains(&thing) && self.coming != Some(thing) {
-            self.current.push(thing);
+        let list = if self.coming.is_some() { &mut self.opening } else { &mut self.current };
+        if !list.contains(&thing) && self.coming != Some(thing) {
+            list.push(thing);
         }
         if case == Case::Subject || case == Case::Object && member.role == Role::Character {
             self.local = Some(thing);
@@ -106,7 +119,9 @@ impl<'c> Page<'c> {
         }
         let earlier = match self.current.contains(&thing) || self.coming == Some(thing) {
             true => &[][..],
-            false if self.previous.contains(&thing) => &self.previous,
+            false if self.previous.contains(&thing) || self.opening.contains(&thing) => {
+                &self.previous
+            }
             false => return None,
         };
         let is_rival = |&other: &ThingId| {
@@ -117,7 +132,7 @@ impl<'c> Page<'c> {
                 && rival.pronoun.map_or(member.role == Role::Character, |it| it == pronoun)
         };
         // A singular "they" could be read as any two characters together.
-        let others = || self.current.iter().chain(earlier);
+        let others = || self.current.iter().chain(&self.opening).chain(earlier);
         let crowd = pronoun == Pronoun::They
             && others().any(|&it| it != thing && self.cast.is(it, Role::Character));
         (!crowd && !others().any(is_rival)).then_some(pronoun)
@@ -136,12 +151,18 @@ impl<'c> Page<'c> {
         }
         self.sentences.push(capitalised(&mem::take(&mut self.sentence)));
         self.previous = mem::take(&mut self.current);
+        self.opening.clear();
         (self.local, self.mention_end) = (None, 0);
     }
 
-    pub fn end_paragraph(&mut self) {
+    /// Ends the sentence, and lets no later pronoun reach back past it.
+    pub fn start_afresh(&mut self) {
         self.end_sentence();
         self.previous.clear();
+    }
+
+    pub fn end_paragraph(&mut self) {
+        self.start_afresh();
         if !self.sentences.is_empty() {
             self.paragraphs.push(mem::take(&mut self.sentences));
         }

@@ -1,5 +1,6 @@
 -- The four pattern functions, on a matcher that obeys the time limit.
 
+---@diagnostic disable: duplicate-set-field
 local host = ...
 local scan, sub, concat, pack = host.scan, string.sub, table.concat, table.pack
 
@@ -58,7 +59,7 @@ end
 local raw_gsub = string.gsub
 
 function string.find(text, pattern, init, plain)
-  text = sub(text, 1)
+  text, pattern = sub(text, 1), sub(pattern, 1)
   if plain then
     pattern = raw_gsub(pattern, "%p", "%%%0")
   end
@@ -105,7 +106,7 @@ end
 
 function string.gsub(text, pattern, replacement, most)
   assert(replacement, "gsub needs a replacement")
-  text = sub(text, 1)
+  text, pattern = sub(text, 1), sub(pattern, 1)
   local rest, anchored = unanchored(pattern)
   most = math.min(most or math.maxinteger, anchored and 1 or math.maxinteger)
   local next_match, parts, copied, count = matches(text, rest, 0, anchored), {}, 0, 0

@@ -1,5 +1,6 @@
 -- Replaces what would differ between two runs: the order of keys, sorting, addresses and seeds.
 
+---@diagnostic disable: duplicate-set-field
 local host = ...
 local raw_next, raw_pairs, raw_tostring, raw_sort = next, pairs, tostring, table.sort
 local format, randomseed, concat, pack, unpack = string.format, math.randomseed, table.concat, table.pack, table.unpack
@@ -57,7 +58,8 @@ function pairs(object)
     local key, value
     key, value, index = live(object, keys, index + 1)
     return key, value
-  end, object
+  end,
+    object
 end
 
 -- The keys of each table that `next` is going through.
@@ -67,7 +69,7 @@ function next(object, previous)
   local keys = previous ~= nil and traversals[object] or sorted_keys(object)
   local low, high = 1, previous == nil and 1 or #keys + 1
   while low < high do
-    local middle = (low + high) // 2
+    local middle = math.floor((low + high) / 2)
     if before(previous, keys[middle]) then
       high = middle
     else

@@ -1,5 +1,6 @@
 -- Closes the places where a script could run on with the clock's hook switched off or unseen.
 
+---@diagnostic disable: duplicate-set-field
 local host = ...
 local raw_pcall, raw_xpcall, raw_setmetatable, raw_getmetatable = pcall, xpcall, setmetatable, getmetatable
 local create, wrap = coroutine.create, coroutine.wrap

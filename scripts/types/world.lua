@@ -1,0 +1,153 @@
+---@meta
+-- The world language, for the Lua language server. See docs/worlds.md.
+
+---Call it with a name for a variable of the kind, or with `{ is = ... }` to give it parents.
+---The language server cannot tell the two calls apart, so here a kind passes for a variable.
+---@class Kind: Variable
+---@field named fun(name: string): Thing Declares a thing of this kind.
+---@overload fun(name_or_parents: string|{ is: Kind|Kind[] }): Kind
+
+---@class (exact) ThingDetails
+---@field pronoun? "she"|"he"|"they"|"it"
+---@field first? string Its first mention: "a brave knight named Aladdin"
+---@field later? string Its later mentions: "the lamp"
+---@field possessive? string "James'"
+---@field is? Kind|Kind[] Its other kinds
+
+---@class Thing
+---@field name string
+---@overload fun(details: ThingDetails): Thing
+
+---@class Variable
+---@field name string
+
+---A variable that stands for a fact, with or without `no`.
+---@class GoalVariable
+---@field name string
+
+---@class Fact
+---@field name string
+---@overload fun(...: Argument): Formula
+
+---A condition or an effect.
+---@class Formula
+
+---@alias Argument Thing|Variable
+
+---A formula, or a list of which all count. Lists may hold lists.
+---@alias Formulas Formula|Fact|GoalVariable|table
+
+---A template such as "{who} [walk] to {to}", or several to choose among.
+---@alias Templates string|string[]
+
+---@class FactTable
+---@field [integer] Variable
+---@field says? Templates That it holds
+---@field says_not? Templates That it does not
+---@field aims? Templates What it is to bring it about
+---@field aims_not? Templates What it is to put an end to it
+
+---@class TriggerTable
+---@field [integer] Variable|GoalVariable
+---@field needs? Formulas
+---@field makes? Formulas
+
+---@class HappeningTable: TriggerTable
+---@field says? Templates
+
+---@class ActionTable: HappeningTable
+---@field by Argument|Argument[] The actors, each of whom needs a motive
+
+---Names the world.
+---@param name string
+function title(name) end
+
+---Says what counts as a story here.
+---@param name "causal"|"intentional"|"conflict"
+function rules(name) end
+
+---@param name string
+---@return Kind
+function kind(name) end
+
+---@param name string
+---@return GoalVariable
+function goal(name) end
+
+---@param name string
+---@return fun(declaration: FactTable): Fact
+function fact(name) end
+
+---Something that characters do for a reason.
+---@param name string
+---@return fun(declaration: ActionTable)
+function action(name) end
+
+---Something that may happen, and needs no reason.
+---@param name string
+---@return fun(declaration: HappeningTable)
+function happening(name) end
+
+---Something that follows at once, whenever it can.
+---@param name string
+---@return fun(declaration: TriggerTable)
+function trigger(name) end
+
+---Adds to what is true at the start.
+---@param ... Formulas
+function start(...) end
+
+---Says what must hold at the end.
+---@param ... Formulas
+function ending(...) end
+
+---@param formula Formulas
+---@return Formula
+function no(formula) end
+
+---@param ... Formulas
+---@return Formula
+function all(...) end
+
+---At least one holds.
+---@param ... Formulas
+---@return Formula
+function either(...) end
+
+---@param a Argument
+---@param b Argument
+---@return Formula
+function same(a, b) end
+
+---No two are the same.
+---@param ... Argument
+---@return Formula
+function different(...) end
+
+---`every(who) { ... }`: for all things that the variables can stand for.
+---@param ... Variable
+---@return fun(...: Formulas): Formula
+function every(...) end
+
+---`some(who) { ... }`: for at least one.
+---@param ... Variable
+---@return fun(...: Formulas): Formula
+function some(...) end
+
+---`when(condition) { ... }`: only if the condition holds.
+---@param ... Formulas
+---@return fun(...: Formulas): Formula
+function when(...) end
+
+---A motive: the character wants all of these at once.
+---@param who Argument
+---@param ... Formulas
+---@return Formula
+function wants(who, ...) end
+
+---One character has passed a goal to another.
+---@param by Argument
+---@param passed Formulas
+---@param to Argument
+---@return Formula
+function delegated(by, passed, to) end
