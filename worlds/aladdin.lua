@@ -396,7 +396,7 @@ local jasmine = Lady.named "Jasmine" { pronoun = "she", first = "a young woman n
 local aladdin = Knight.named "Aladdin" { pronoun = "he", first = "a brave knight named Aladdin" }
 local zahra = Knight.named "Zahra" { pronoun = "she", first = "Zahra, the captain of the guard" }
 local hassan = Thief.named "Hassan" { pronoun = "he", first = "a thief called Hassan" }
-local morgiana = Thief.named "Morgiana" { pronoun = "she", first = "Morgiana, the best thief in the bazaar" }
+local morgiana = Thief.named "Morgiana" { pronoun = "she", first = "a light-fingered maid named Morgiana" }
 local the_dragon = Dragon.named "the dragon" { pronoun = "it", first = "a dragon" }
 local the_genie = Genie.named "the genie" { pronoun = "it", first = "a genie" }
 local the_lamp = Lamp.named "the magic lamp" { first = "a magic lamp", later = "the lamp" }

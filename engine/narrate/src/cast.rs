@@ -103,7 +103,7 @@ impl<'w> Cast<'w> {
             _ if plural => Some(Pronoun::They),
             Role::Character if called(lexicon::FEMALE) => Some(Pronoun::She),
             Role::Character if called(lexicon::MALE) => Some(Pronoun::He),
-            Role::Character if !called(lexicon::CREATURES) => None,
+            Role::Character if !called(lexicon::CREATURES) || !later.starts_with("the ") => None,
             _ => Some(Pronoun::It),
         };
         let later = wording.later.clone().unwrap_or(later);
@@ -122,7 +122,8 @@ impl<'w> Cast<'w> {
 
     fn names(&self, name: &str, role: Role, kinds: &[String]) -> Names {
         let opening = name.split(' ').next().unwrap_or(name);
-        let shouted = !self.worded && !name.contains(char::is_lowercase);
+        // PDDL is often typed in capitals; a short name in capitals is more likely initials.
+        let shouted = !self.worded && name.len() > 3 && !name.contains(char::is_lowercase);
         if among(lexicon::ARTICLES, opening) && opening != name {
             let noun = &name[opening.len() + 1..];
             let later =

@@ -200,6 +200,7 @@ fn errors_have_the_users_line_and_no_traceback() {
     for (source, message) in [
         ("x = = 1", "unexpected symbol near '='"),
         ("error 'no: 12: good'", "no: 12: good"),
+        ("x = “Ada”", "unexpected symbol such as a curly quote or a long dash; type a plain one"),
         ("error {}", "the script raised a table as an error"),
         ("_ = 1 + {}", "attempt to perform arithmetic on a table value"),
         ("coroutine.wrap(function() error 'inner' end)()", "inner"),

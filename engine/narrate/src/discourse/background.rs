@@ -87,7 +87,12 @@ impl<'c, 'p> Background<'c, 'p> {
                 }
             }
         }
-        facts.sort_by_key(|fact| (fact.args.first().map(|it| order[it]), !self.locates(fact)));
+        // Those who are only now appearing come first, each beginning with where it is.
+        let located = facts.iter().filter(|fact| self.locates(fact));
+        let new: HashSet<_> = located.map(|fact| fact.args[0]).collect();
+        facts.sort_by_key(|fact| {
+            (fact.args.first().map(|it| (!new.contains(it), order[it])), !self.locates(fact))
+        });
         facts
     }
 

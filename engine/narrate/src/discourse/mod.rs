@@ -13,7 +13,8 @@ use results::Results;
 
 /// A reader keeps a goal in mind through this many acts, and is then reminded.
 const ATTENTION: usize = 5;
-/// A paragraph tells at least this many things before a change of actor ends it.
+/// A paragraph tells at least this many things before a change of actor ends it. At three times
+/// as many it ends anyway.
 const PARAGRAPH: usize = 4;
 
 /// One thing to tell the reader.
@@ -141,7 +142,8 @@ impl<'p> Teller<'_, 'p> {
         let event = &self.plan.events[index];
         let follows =
             self.just_told(&threads.serves) && threads.serves.iter().all(|it| it.steps.len() == 1);
-        if event.actors != self.actors && length(&self.moves) >= PARAGRAPH && !follows {
+        let turns = event.actors != self.actors && length(&self.moves) >= PARAGRAPH;
+        if (turns || self.moves.len() >= 3 * PARAGRAPH) && !follows {
             self.paragraphs.push(std::mem::take(&mut self.moves));
         }
         let goals = threads.serves.iter().chain(&threads.motivates).map(|frame| &frame.goal);

@@ -34,6 +34,7 @@ pub fn realise(cast: &Cast, paragraphs: &[Vec<Move>], seed: u64) -> Narration {
         plural: false,
         voiced: false,
         wanter: None,
+        doer: None,
     };
     for moves in paragraphs {
         moves.iter().for_each(|it| realiser.tell(it));
@@ -59,6 +60,8 @@ struct Realiser<'c> {
     voiced: bool,
     /// Whose goal the last sentence gave.
     wanter: Option<ThingId>,
+    /// Whose act the last sentence gave.
+    doer: Option<ThingId>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,7 +78,7 @@ impl Realiser<'_> {
             Move::Want { source: Source::Order, .. } if self.voiced => self.open = None,
             Move::Want { who, goal, source } => self.want(*who, goal, *source),
             Move::Act { event, reason, success } => {
-                self.act(event, *reason);
+                self.act(event, *reason, success.is_some());
                 self.success(*success);
             }
             Move::Results(literals) => {
@@ -96,7 +99,7 @@ impl Realiser<'_> {
     /// Starts a sentence with one of some stock phrases.
     fn begin(&mut self, phrases: &[&'static str]) {
         self.page.end_sentence();
-        (self.open, self.wanter) = (None, None);
+        (self.open, self.wanter, self.doer) = (None, None, None);
         self.stock(phrases);
     }
 
@@ -229,7 +232,7 @@ impl Realiser<'_> {
         self.wanter = Some(who);
     }
 
-    fn act(&mut self, event: &Event, reason: Reason) {
+    fn act(&mut self, event: &Event, reason: Reason, succeeds: bool) {
         let action = &self.cast.world[event.step.action];
         let template = self.choose(&action.wording.says, &action.params);
         let template = template.unwrap_or_else(|| unworded::event(self.cast, event));
@@ -240,15 +243,20 @@ impl Realiser<'_> {
         let actors = event.actors.iter().map(|&actor| Filler::Things(vec![actor]));
         let clause = Clause { template, fillers: args.chain(actors).collect(), undone: false };
         self.voiced = false;
-        let again = self.open.is_some() && self.open == clause.subject().map(|it| (Sort::Act, it));
-        if reason == Reason::Continues && self.join(Sort::Act, &clause) {
+        // Acts share a sentence only if they share a motive, or have none.
+        let aimless = reason == Reason::Unsaid && !succeeds && !event.actors.is_empty();
+        let again = self.doer.is_some() && self.doer == clause.subject();
+        if (aimless || reason == Reason::Continues) && self.join(Sort::Act, &clause) {
             return;
         }
         let led = clause.subject().is_some_and(|subject| event.actors == [subject]);
         match reason {
-            Reason::Unsaid => self.begin(&[if again { "then " } else { "" }]),
+            Reason::Unsaid | Reason::Continues if again => {
+                self.begin(&["then ", "after that, ", ""])
+            }
+            Reason::Unsaid | Reason::Continues => self.begin(&[""]),
             Reason::Follows => self.begin(&["so ", "and so "]),
-            Reason::Continues => self.begin(&["then ", ""]),
+
             Reason::Serves(goal) => {
                 // An opening phrase would dangle before a sentence with another subject.
                 match led {
@@ -266,6 +274,7 @@ impl Realiser<'_> {
             }
         }
         self.open_with(Sort::Act, &clause);
+        self.doer = clause.subject();
         if self.voiced {
             self.open = None;
         }

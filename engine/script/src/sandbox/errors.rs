@@ -40,7 +40,10 @@ pub(super) fn explain(thrown: &Value, running: Option<Origin>, loader: &Loader) 
         origin = place.or(origin);
         message = rest;
     }
-    Problem { message: message.to_owned(), origin }.into()
+    // Lua shows only the first byte, which is this for a word processor's quotes and dashes.
+    let message =
+        message.replace(r"near '<\226>'", "such as a curly quote or a long dash; type a plain one");
+    Problem { message, origin }.into()
 }
 
 fn cause(error: &Error) -> String {

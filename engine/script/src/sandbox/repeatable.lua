@@ -26,7 +26,7 @@ end
 ---@param object table
 ---@return any[]
 local function sorted_keys(object)
-  assert(type(object) == "table", "only a table can be looped over, and this is a " .. type(object))
+  assert(type(object) == "table", "expected a table to loop over, but found " .. type(object))
   local keys = {}
   for key in raw_next, object do
     keys[#keys + 1] = key
