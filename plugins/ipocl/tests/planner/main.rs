@@ -1,0 +1,5 @@
+//! The planner through its public API.
+
+mod brute_force;
+mod oracle;
+mod toy;
