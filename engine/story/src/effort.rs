@@ -71,6 +71,14 @@ impl<'a> Effort<'a> {
         if bytes > self.memory { Err(Halt::Memory) } else { Ok(()) }
     }
 
+    /// Runs some work that no allowance cuts short.
+    pub fn unhurried<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.allowed, u64::MAX);
+        let result = work(self);
+        self.allowed = outer;
+        result
+    }
+
     /// Runs some work on an allowance of its own, and gives `None` if that runs out.
     pub fn within<T>(
         &mut self,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use storyloom_story::{
     Effort, Halt, Moment, Rules,
-    ground::{Cast, Monitor, OpId, Passed, Simulator, State, Task},
+    ground::{Cast, Formula, Lit, Monitor, OpId, Passed, Rule, Simulator, State, Task},
 };
 
 use crate::{
@@ -19,6 +19,8 @@ pub struct Ground {
     pub graph: Graph,
     /// The steps that the author has ruled out. They can still be imagined.
     pub forbidden: Vec<OpId>,
+    /// The steps that can never change anything, such as a journey from a place to itself.
+    pub idle: Vec<OpId>,
 }
 
 impl Ground {
@@ -39,7 +41,8 @@ impl Ground {
             )
         };
         let forbidden = task.ops().filter(is_forbidden).collect();
-        Ok(Self { rules, task: Rc::new(task), motives, graph, forbidden })
+        let idle = task.ops().filter(|&op| is_idle(&task[op].operator.rule)).collect();
+        Ok(Self { idle, rules, task: Rc::new(task), motives, graph, forbidden })
     }
 
     /// The ending, and the author's moments that are still to come.
@@ -47,4 +50,13 @@ impl Ground {
         let moments = monitor.awaited(passed).map(|(it, moment)| self.graph.moments[it][moment]);
         [self.graph.ending].into_iter().chain(moments).collect()
     }
+}
+
+fn is_idle(rule: &Rule) -> bool {
+    let is_given = |lit| rule.condition.conjuncts().contains(&Formula::Lit(lit));
+    let is_overruled = |lit: Lit| {
+        let mut plain = rule.outcomes.iter().filter(|it| it.condition == Formula::TRUE);
+        plain.any(|it| it.lits.contains(&!lit))
+    };
+    rule.writes().all(|lit| is_given(lit) || !lit.is_positive() && is_overruled(lit))
 }

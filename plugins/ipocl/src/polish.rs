@@ -35,7 +35,7 @@ fn idle_runs(
     let last = validator.outcome(&story.steps)?;
     let mut by_actor = std::collections::BTreeMap::<_, Vec<usize>>::new();
     for (index, step) in story.steps.iter().enumerate().skip(validator.history) {
-        for actor in validator.simulator.operator(step).actors {
+        for &actor in &validator.simulator.bounded(step).operator.actors {
             by_actor.entry(actor).or_default().push(index);
         }
     }

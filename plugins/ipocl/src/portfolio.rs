@@ -7,10 +7,7 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use storyloom_story::{
-    Effort, Halt, MOST_STEPS, Rules, Step, Validator,
-    ground::{Formula, OpId},
-};
+use storyloom_story::{Effort, Halt, MOST_STEPS, Rules, Step, Validator, ground::OpId};
 
 use crate::{
     forward::{Forward, Thwarting},
@@ -21,11 +18,14 @@ use crate::{
 };
 
 /// The first allowance, in passes over the relaxation.
-const FIRST_PASSES: u64 = 300;
+const FIRST_PASSES: u64 = 80;
 /// A search that keeps all paths apart never ends without a bound on length, so it gets this much.
 const UNBOUNDED_PATHS: u64 = 30_000_000;
 /// What a step weighs before chance and habit add to it.
 const BASE_WEIGHT: Cost = 10;
+
+/// An idle step can stand in a story only if the author asks for it, so it is a last resort.
+const IDLE_WEIGHT: Cost = 200;
 
 /// Which search the user asked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -129,9 +129,7 @@ impl Portfolio<'_> {
     fn methods(&self, ground: &Ground) -> (Vec<Method>, Vec<Method>) {
         let forward = |thwarting| Method::Forward(Forward { thwarting, merge: true });
         let (strict, thwarting) = (forward(Thwarting::Off), forward(Thwarting::On));
-        let outcomes = |op| &ground.task[op].operator.rule.outcomes;
-        let is_plain = |&op: &OpId| outcomes(op).iter().all(|it| it.condition == Formula::TRUE);
-        let suits = ground.task.triggers.is_empty() && ground.motives.usable.iter().all(is_plain);
+        let suits = ground.motives.usable.iter().all(|&op| ground.task[op].is_plain);
         let methods = match (self.search, self.validator.rules) {
             (Search::PlanSpace, Rules::Conflict) => return (vec![Method::PlanSpace], Vec::new()),
             (_, Rules::Conflict) => return (vec![strict, thwarting], vec![thwarting]),
@@ -155,6 +153,10 @@ impl Portfolio<'_> {
             let habit = self.habits.get(&operator.step).map_or(0, |uses| 3 * uses.ilog2() + 3);
             weights[op.index()] = BASE_WEIGHT + casting + habit + self.random.random_range(0..6);
         }
+        ground
+            .idle
+            .iter()
+            .for_each(|op| weights[op.index()] = weights[op.index()].max(IDLE_WEIGHT));
         ground.forbidden.iter().chain(bans.steps).for_each(|op| weights[op.index()] = NEVER);
         weights
     }

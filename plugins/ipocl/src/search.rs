@@ -58,6 +58,7 @@ impl Attempt<'_, '_> {
     ) -> Result<Option<Story>, Halt> {
         let added = ops.iter().map(|&op| &self.ground.task[op].operator);
         let steps = self.beginning.run.operators().chain(added).map(|it| it.step.clone()).collect();
-        polish(self.validator, &Story { steps, branches }, effort)
+        // A story in hand is worth more than another turn of the search.
+        effort.unhurried(|effort| polish(self.validator, &Story { steps, branches }, effort))
     }
 }

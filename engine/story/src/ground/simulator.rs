@@ -5,7 +5,8 @@ use std::{collections::BTreeSet, rc::Rc};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Cast, Extents, Formula, Lit, Minds, Monitor, Rule, State, bindings::Join, instantiate::Atoms,
+    Bounded, Cast, Extents, Formula, Lit, Minds, Monitor, Rule, State, bindings::Join,
+    instantiate::Atoms,
 };
 use crate::{
     ActionId, Condition, Effect, Effort, Fact, Halt, Literal, Param, Problem, Step, Term, ThingId,
@@ -43,14 +44,16 @@ pub struct Simulator<'w> {
     world: &'w World,
     extents: Extents,
     atoms: Atoms,
-    /// Each trigger for each binding that the unchanging facts allow, with the trigger's index.
-    triggers: Vec<(usize, Rule)>,
+    /// Each trigger for each binding that the unchanging facts allow.
+    triggers: Vec<Rule>,
+    /// For each of those, the trigger's index in the world.
+    owners: Vec<usize>,
     /// For each atom, the triggers that mention it.
     watchers: FxHashMap<usize, Vec<usize>>,
     start: State,
     ending: Formula,
     monitor: Monitor,
-    shared: FxHashMap<Step, Rc<Operator>>,
+    shared: FxHashMap<Step, Rc<Bounded>>,
 }
 
 impl<'w> Simulator<'w> {
@@ -73,6 +76,7 @@ impl<'w> Simulator<'w> {
             start,
             ending,
             monitor,
+            owners: Vec::new(),
             shared: FxHashMap::default(),
         };
         simulator.ground_triggers();
@@ -99,10 +103,11 @@ impl<'w> Simulator<'w> {
             });
             for mut scope in scopes {
                 let rule = self.rule(&trigger.condition, &trigger.effects, &mut scope);
-                self.triggers.push((index, rule));
+                self.triggers.push(rule);
+                self.owners.push(index);
             }
         }
-        for (index, (_, rule)) in self.triggers.iter().enumerate() {
+        for (index, rule) in self.triggers.iter().enumerate() {
             for lit in rule.reads().into_iter().chain(rule.writes()) {
                 self.watchers.entry(lit.atom()).or_default().push(index);
             }
@@ -179,8 +184,8 @@ impl<'w> Simulator<'w> {
     }
 
     /// The triggers, each for particular things, in the order in which they are tried.
-    pub fn triggers(&self) -> impl Iterator<Item = &Rule> {
-        self.triggers.iter().map(|(_, rule)| rule)
+    pub fn triggers(&self) -> &[Rule] {
+        &self.triggers
     }
 
     /// The literal that a number stands for.
@@ -201,13 +206,19 @@ impl<'w> Simulator<'w> {
         Operator { step: step.clone(), actors, rule }
     }
 
-    /// As [`Self::operator`], for a step that is likely to be asked for again.
-    pub(crate) fn shared_operator(&mut self, step: &Step) -> Rc<Operator> {
-        if !self.shared.contains_key(step) {
-            let operator = Rc::new(self.operator(step));
-            self.shared.insert(step.clone(), operator);
+    /// As [`Self::operator`], with its bounds, for a step that is likely to be asked for again.
+    pub fn bounded(&mut self, step: &Step) -> Rc<Bounded> {
+        if let Some(known) = self.shared.get(step) {
+            return Rc::clone(known);
         }
-        Rc::clone(&self.shared[step])
+        let bounded = Rc::new(Bounded::new(self.operator(step), self, &self.triggers));
+        self.shared.insert(step.clone(), Rc::clone(&bounded));
+        bounded
+    }
+
+    /// The operator of [`Self::bounded`].
+    pub(crate) fn shared_operator(&mut self, step: &Step) -> Rc<Operator> {
+        Rc::clone(&self.bounded(step).operator)
     }
 
     /// Takes a step whose precondition holds. That fails only if a trigger never stops firing.
@@ -228,7 +239,7 @@ impl<'w> Simulator<'w> {
     fn settle(&self, scene: &mut Scene, mut agenda: BTreeSet<usize>) -> Result<(), Problem> {
         let mut firings = FxHashMap::<usize, usize>::default();
         while let Some(index) = agenda.pop_first() {
-            let (trigger, rule) = &self.triggers[index];
+            let rule = &self.triggers[index];
             if !rule.condition.holds(&scene.after) {
                 continue;
             }
@@ -242,7 +253,7 @@ impl<'w> Simulator<'w> {
             let count = firings.entry(index).or_default();
             *count += 1;
             if *count > MOST_FIRINGS {
-                let trigger = &self.world.triggers[*trigger];
+                let trigger = &self.world.triggers[self.owners[index]];
                 let message = format!(
                     "the trigger `{}` never stops firing: it turns itself on again, \
                      or another trigger undoes it",

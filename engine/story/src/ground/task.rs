@@ -25,12 +25,39 @@ impl OpId {
 /// An operator, with all that it and the triggers that it can set off might need and assert.
 #[derive(Clone, Debug)]
 pub struct Bounded {
-    /// The operator, without the literals that never change.
+    /// The operator. In a task it lacks the literals that never change.
     pub operator: Rc<Operator>,
     /// In order.
     pub may_need: Vec<Lit>,
     /// In order.
     pub may_assert: Vec<Lit>,
+    /// Whether it always asserts the same: it has no conditional effect, and sets off no trigger.
+    pub is_plain: bool,
+}
+
+impl Bounded {
+    /// `triggers` are the simulator's, perhaps simplified.
+    pub(super) fn new(operator: Operator, simulator: &Simulator, triggers: &[Rule]) -> Self {
+        let mut may_need = operator.rule.reads();
+        let mut may_assert: Vec<_> = operator.rule.writes().collect();
+        let mut set_off = FxHashSet::default();
+        let mut next = 0;
+        while let Some(&lit) = may_assert.get(next) {
+            for trigger in simulator.watching(&[lit]).filter(|&it| set_off.insert(it)) {
+                may_need.extend(triggers[trigger].reads());
+                may_assert.extend(triggers[trigger].writes());
+            }
+            next += 1;
+        }
+        for lits in [&mut may_need, &mut may_assert] {
+            lits.sort_unstable();
+            lits.dedup();
+        }
+        let outcomes = &operator.rule.outcomes;
+        let is_plain =
+            set_off.is_empty() && outcomes.iter().all(|it| it.condition == Formula::TRUE);
+        Self { operator: Rc::new(operator), may_need, may_assert, is_plain }
+    }
 }
 
 /// A ground planning problem.
@@ -63,7 +90,7 @@ impl Task {
         effort: &mut Effort,
     ) -> Result<Self, Halt> {
         let (mut operators, reach) = reachable(simulator, start, cast, effort)?;
-        let mut triggers: Vec<_> = simulator.triggers().cloned().collect();
+        let mut triggers = simulator.triggers().to_vec();
         let mut written = FxHashSet::default();
         for rule in operators.iter_mut().map(|it| &mut it.rule).chain(&mut triggers) {
             rule.simplify(&|lit| (!reach.allows(lit)).then_some(Formula::FALSE));
@@ -74,7 +101,7 @@ impl Task {
             rule.simplify(&|lit| (!written.contains(&lit.atom())).then_some(Formula::TRUE));
         }
         let operators = operators.into_iter().map(|operator| {
-            let bounded = bound(simulator, &triggers, operator);
+            let bounded = Bounded::new(operator, simulator, &triggers);
             effort.spend(bounded.may_need.len() + bounded.may_assert.len()).map(|()| bounded)
         });
         let operators = operators.collect::<Result<_, _>>()?;
@@ -111,8 +138,8 @@ fn reachable(
         let size = reach.size();
         loop {
             let size = reach.size();
-            effort.spend(pending.len() + simulator.triggers().count())?;
-            simulator.triggers().for_each(|rule| _ = reach.fire(rule));
+            effort.spend(pending.len() + simulator.triggers().len())?;
+            simulator.triggers().iter().for_each(|rule| _ = reach.fire(rule));
             pending.retain(|&index: &usize| !reach.fire(&operators[index].rule));
             if reach.size() == size {
                 break;
@@ -144,23 +171,4 @@ fn reachable(
             operators.push(operator);
         }
     }
-}
-
-fn bound(simulator: &Simulator, triggers: &[Rule], operator: Operator) -> Bounded {
-    let mut may_need = operator.rule.reads();
-    let mut may_assert: Vec<_> = operator.rule.writes().collect();
-    let mut set_off = FxHashSet::default();
-    let mut next = 0;
-    while let Some(&lit) = may_assert.get(next) {
-        for trigger in simulator.watching(&[lit]).filter(|&it| set_off.insert(it)) {
-            may_need.extend(triggers[trigger].reads());
-            may_assert.extend(triggers[trigger].writes());
-        }
-        next += 1;
-    }
-    for lits in [&mut may_need, &mut may_assert] {
-        lits.sort_unstable();
-        lits.dedup();
-    }
-    Bounded { operator: Rc::new(operator), may_need, may_assert }
 }

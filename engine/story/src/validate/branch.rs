@@ -12,12 +12,10 @@
 
 use std::{collections::BTreeSet, rc::Rc};
 
-use rustc_hash::FxHashSet;
-
-use super::{Commitment, Run};
+use super::{Commitment, Run, shortcut::Omission};
 use crate::{
-    Atom, Branch, Effort, Halt, Problem, Rules, ThingId, Value,
-    ground::{Cast, Intention, Lit, Operator, Simulator},
+    Branch, Effort, Halt, Problem, Rules, ThingId,
+    ground::{Intention, Lit, Operator, Simulator, State},
 };
 
 /// A branch that meets the third condition.
@@ -102,7 +100,10 @@ impl Thwarted {
                 && frame.holds(step, actor)
                 && is_pursued(&self.run, intention, step, frame.last)
             {
-                if !self.has_shortcut(simulator, step, intention, effort)? {
+                let mut end = surviving(&self.frames, self.run.last());
+                end.extend(intention.goal.iter());
+                let omission = Omission { run: &self.run, fork: self.fork, step, actor };
+                if !omission.reaches(simulator, &end, effort)? {
                     self.explained.push((step, index));
                     return Ok(Explains::Yes);
                 }
@@ -111,53 +112,15 @@ impl Thwarted {
         }
         Ok(verdict)
     }
+}
 
-    fn has_shortcut(
-        &self,
-        simulator: &mut Simulator,
-        omitted: usize,
-        intention: &Intention,
-        effort: &mut Effort,
-    ) -> Result<bool, Halt> {
-        let used = self.frames.iter().map(|frame| frame.fulfilment.intention.lit);
-        let surviving: Vec<Lit> = used.filter(|&lit| self.run.last().holds(lit)).collect();
-        let cast = shortcut_cast(simulator, &self.run, &surviving);
-        let mut seen = FxHashSet::default();
-        let mut pending = vec![(omitted + 1, self.run.before(omitted).clone())];
-        while let Some((step, state)) = pending.pop() {
-            effort.spend(10)?;
-            effort.hold(seen.len() * (100 + simulator.atom_count() / 8))?;
-            if step == self.run.len() {
-                if state.holds_all(&intention.goal) && state.holds_all(&surviving) {
-                    return Ok(true);
-                }
-                continue;
-            }
-            if !seen.insert((step, state.clone())) {
-                continue;
-            }
-            let kept = simulator.shared_operator(&self.run.operator(step).step);
-            let free = step >= self.fork || kept.actors.contains(&intention.actor);
-            if free || !kept.rule.condition.holds(&state) {
-                pending.push((step + 1, state.clone()));
-            }
-            let mut variants = Vec::new();
-            if free {
-                let holds = |lit| state.holds(lit);
-                simulator.steps(kept.step.action, &cast, &holds, effort, &mut |variant, _| {
-                    variants.extend((*variant != kept.step).then(|| variant.clone()));
-                    Ok(())
-                })?;
-            }
-            for variant in variants.iter().chain([&kept.step]) {
-                let operator = simulator.shared_operator(variant);
-                if operator.rule.condition.holds(&state) {
-                    pending.push((step + 1, simulator.apply(&operator, &state)?.after));
-                }
-            }
-        }
-        Ok(false)
-    }
+/// The intentions of these frames that still stand in a state, in order.
+pub(super) fn surviving<'a>(
+    frames: impl IntoIterator<Item = &'a Commitment>,
+    state: &State,
+) -> Vec<Lit> {
+    let used = frames.into_iter().map(|frame| frame.fulfilment.intention.lit);
+    Vec::from_iter(BTreeSet::from_iter(used.filter(|&lit| state.holds(lit))))
 }
 
 /// Whether the intention stands, and its goal is false, before each step from `first` to `last`.
@@ -165,24 +128,4 @@ pub(super) fn is_pursued(run: &Run, intention: &Intention, first: usize, last: u
     (first..=last)
         .map(|step| run.before(step))
         .all(|state| state.holds(intention.lit) && !state.holds_all(&intention.goal))
-}
-
-/// The arguments that a shortcut tries. Where a goal can only give a motive, those of the
-/// intentions that must survive are the only ones that matter, beside the ones already passed.
-fn shortcut_cast(simulator: &Simulator, run: &Run, surviving: &[Lit]) -> Cast {
-    let mut goals = BTreeSet::new();
-    for arg in run.operators().flat_map(|operator| &operator.step.args) {
-        if let Value::Goal(goal) = arg {
-            goals.insert(goal.clone());
-        }
-    }
-    if goals.is_empty() || simulator.world().reads_goals() {
-        return Cast::default();
-    }
-    for &lit in surviving {
-        if let Atom::Intends { goal, .. } = simulator.literal(lit).atom {
-            goals.extend(goal.literals().iter().cloned());
-        }
-    }
-    Cast { things: None, goals: Some(goals) }
 }

@@ -8,6 +8,7 @@ mod frames;
 mod imagine;
 mod report;
 mod run;
+mod shortcut;
 mod structure;
 
 use std::rc::Rc;

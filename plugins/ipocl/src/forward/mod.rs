@@ -1,8 +1,8 @@
 //! Forward search, for all three rule sets.
 //!
 //! A node is a state together with a [`Commitment`] for each step that is not yet explained. Nodes
-//! are ordered by g + 2h and judged only when they are taken from the queue, and every other turn
-//! goes to a second queue that holds the relaxed plan's own steps.
+//! are ordered by g + 1.5h and judged only when they are taken from the queue. Most turns go to the
+//! helpful steps, which are those of the relaxed plan.
 
 mod commitment;
 
@@ -26,6 +26,8 @@ use crate::{
 const UNREAL: Cost = 1_000;
 /// What an open commitment adds to the estimate even if a branch seems in reach.
 const UNSETTLED: Cost = 5;
+/// One turn in so many goes to a step that is not helpful.
+const HELPFUL_TURNS: usize = 8;
 const NODE_BYTES: usize = 600;
 
 /// Which commitments may go unkept.
@@ -115,7 +117,8 @@ impl Search<'_, '_, '_> {
             {
                 return Ok(finish);
             }
-            let entry = self.queues[turn % 2].pop().or_else(|| self.queues[1 - turn % 2].pop());
+            let first = usize::from(turn % HELPFUL_TURNS != 0);
+            let entry = self.queues[first].pop().or_else(|| self.queues[1 - first].pop());
             let Some(Reverse((.., edge))) = entry else { break };
             effort.spend(40)?;
             next = self.successor(edge)?;
@@ -283,6 +286,7 @@ impl Search<'_, '_, '_> {
         let relaxed = &mut self.relaxed;
         relaxed.clear();
         relaxed.costs.explore(state, relaxed.weights);
+        node.key.commitments.iter().for_each(|it| relaxed.enlist(it.actor));
         for &target in targets {
             (relaxed.costs.of(target) != NEVER).then(|| relaxed.support(target))?;
         }
@@ -336,7 +340,7 @@ impl Search<'_, '_, '_> {
     fn enqueue(&mut self, node: Node, estimate: Cost, successors: Vec<(OpId, bool)>) {
         let parent = self.nodes.len() as u32;
         for (op, helpful) in successors {
-            let priority = node.cost + 2 * estimate;
+            let priority = 2 * node.cost + 3 * estimate;
             let entry =
                 Reverse((priority, estimate, self.attempt.random.next_u32(), Edge { parent, op }));
             self.queues[usize::from(helpful)].push(entry);

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     motives::Asset,
-    relaxation::{Cost, Goals, RelaxedPlan},
+    relaxation::{Cost, Goals, RelaxedPlan, Steps},
 };
 
 impl Repairer<'_> {
@@ -46,26 +46,36 @@ impl Repairer<'_> {
     pub fn estimate(&self, plan: &PartialPlan, relaxed: &mut RelaxedPlan) -> Option<Cost> {
         let (graph, motives) = (&self.ground.graph, &self.ground.motives);
         relaxed.clear();
-        for (_, schema) in plan.events() {
-            relaxed.assume(graph.op(schema.op));
-            schema.effects().for_each(|lit| relaxed.assume(graph.lit(lit)));
+        for (step, schema) in plan.events() {
+            relaxed.offer(graph.op(schema.op), step.bit());
+            schema.effects().for_each(|lit| relaxed.offer(graph.lit(lit), step.bit()));
         }
         for member in plan.members.iter().filter(|member| member.serves.is_some()) {
-            relaxed.assume_explained(plan.op(member.step)?, member.aim);
+            relaxed.note_explained(plan.op(member.step)?, member.aim);
         }
+        relaxed.followers = 0;
         for flaw in &plan.flaws {
             match *flaw {
                 Flaw::OpenCondition(step, lit) | Flaw::OpenMotivation(step, lit) => {
+                    relaxed.suppliers = plan.possibly_before(step);
                     (self.is_reusable(plan, step, lit) || relaxed.achieve(lit)).then_some(())?;
                 }
-                Flaw::OpenChoice(_, ref branches) => {
+                Flaw::OpenChoice(step, ref branches) => {
+                    relaxed.suppliers = plan.possibly_before(step);
                     relaxed.support_formula(&Formula::Any(branches.to_vec()));
                 }
                 Flaw::Awaited(sequence, index) => relaxed.support(graph.moments[sequence][index]),
                 _ => {}
             }
         }
+        relaxed.suppliers = Steps::MAX;
         for flaw in &plan.flaws {
+            if let Flaw::Orphan(step, _)
+            | Flaw::Intent(step, _)
+            | Flaw::Service { last: step, .. } = *flaw
+            {
+                relaxed.followers = !plan.before(step);
+            }
             let actor = |aim| motives.aim(aim).intention.actor;
             let closed = match *flaw {
                 Flaw::Orphan(step, actor) => relaxed.explain(plan.op(step)?, actor, Goals::Any, 0),
@@ -80,6 +90,7 @@ impl Repairer<'_> {
             };
             closed.then_some(())?;
         }
+        relaxed.followers = Steps::MAX;
         if self.ground.rules != Rules::Causal {
             relaxed.explain_all(0);
         }

@@ -1,6 +1,7 @@
 //! Plan-space search: Riedl and Young's IPOCL, and with no frames its control, POCL.
 //!
-//! A best-first search over partial plans. Each turn takes one flaw of the best plan and queues
+//! A best-first search over partial plans. They are ordered by g + 1.2h and then
+//! by their number of flaws: a greedier order clings to wrong choices of goal. Each turn takes one flaw of the best plan and queues
 //! every repair of it; a plan with no flaws is a story in any order that it allows.
 
 mod estimate;
@@ -63,7 +64,8 @@ pub fn search(attempt: &mut Attempt, effort: &mut Effort) -> Result<Finish, Halt
                     effort.spend(50 + 10 * child.flaws.len() + relaxed.work)?;
                     let Some(estimate) = estimate else { continue };
                     let cost: Cost = child.events().map(|(_, it)| weights[it.op.index()]).sum();
-                    let rank = (cost + 2 * estimate, child.flaws.len(), attempt.random.next_u32());
+                    let rank =
+                        (5 * cost + 6 * estimate, child.flaws.len(), attempt.random.next_u32());
                     queue.push(Reverse((rank, plans.len())));
                     plans.push(Some(child));
                 }

@@ -8,7 +8,7 @@ use storyloom_story::{
 };
 
 use super::schema::Schema;
-use crate::motives::AimId;
+use crate::{motives::AimId, relaxation::Steps};
 
 /// A position in [`PartialPlan::steps`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,9 +16,6 @@ pub struct StepId(pub u8);
 
 pub const START: StepId = StepId(0);
 pub const END: StepId = StepId(1);
-
-/// A set of steps.
-pub type Steps = u128;
 
 impl StepId {
     pub fn index(self) -> usize {
@@ -118,6 +115,17 @@ impl PartialPlan {
 
     pub fn op(&self, step: StepId) -> Option<OpId> {
         self.schema(step).map(|schema| schema.op)
+    }
+
+    /// The steps that could come before this one.
+    pub fn possibly_before(&self, step: StepId) -> Steps {
+        !(self.steps[step.index()].later | step.bit())
+    }
+
+    /// The steps that must come before this one.
+    pub fn before(&self, step: StepId) -> Steps {
+        let earlier = self.steps.iter().enumerate().filter(|(_, it)| it.later & step.bit() != 0);
+        earlier.fold(0, |all, (index, _)| all | 1 << index)
     }
 
     /// Whether one step must come before another.
@@ -254,9 +262,7 @@ impl PartialPlan {
         let all = (0..self.steps.len()).map(|index| StepId(index as u8));
         let mut earlier = Vec::from_iter(all.filter(|&it| self.precedes(it, step)));
         // The step that most depends on others goes first, and brings its own thread with it.
-        let depth =
-            |it: StepId| self.steps.iter().filter(|other| other.later & it.bit() != 0).count();
-        earlier.sort_by_key(|&it| std::cmp::Reverse(depth(it)));
+        earlier.sort_by_key(|&it| std::cmp::Reverse(self.before(it).count_ones()));
         for it in earlier {
             if !order.contains(&it) {
                 self.place(it, order);

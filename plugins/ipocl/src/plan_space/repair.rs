@@ -16,12 +16,13 @@ use storyloom_story::{
 };
 
 use super::{
-    plan::{CausalLink, END, Flaw, Member, PartialPlan, START, StepId, Steps},
+    plan::{CausalLink, END, Flaw, Member, PartialPlan, START, StepId},
     schema::Schema,
 };
 use crate::{
     ground::Ground,
     motives::{AimId, Asset},
+    relaxation::Steps,
 };
 
 /// Makes the children of a partial plan.

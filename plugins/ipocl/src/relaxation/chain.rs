@@ -9,7 +9,7 @@ use storyloom_story::{
     ground::{Lit, OpId},
 };
 
-use super::{Cost, NEVER, RelaxedPlan};
+use super::{Cost, NEVER, RelaxedPlan, relaxed_plan::Explained};
 use crate::motives::{AimId, Asset};
 
 /// What a step is charged if it leads to no goal. It is no dead end: another step might do instead.
@@ -69,8 +69,16 @@ impl Chains {
 
 impl RelaxedPlan<'_> {
     /// Notes that a step leads to an aim, so that a chain may end on reaching that step.
-    pub fn assume_explained(&mut self, op: OpId, aim: AimId) {
-        self.explained.push((op, self.ground.motives.aim(aim).intention.actor, aim));
+    pub fn note_explained(&mut self, op: OpId, aim: AimId) {
+        let actor = self.ground.motives.aim(aim).intention.actor;
+        self.explained.push(Explained { op, actor, aim });
+    }
+
+    /// The aim of an explained step that a chain could go on to, and that passes a test.
+    fn known(&self, actor: ThingId, goals: Goals, test: impl Fn(OpId) -> bool) -> Option<AimId> {
+        let mut own = self.explained.iter().filter(|it| it.actor == actor);
+        let follows = |op| self.contains(self.ground.graph.op(op));
+        own.find(|it| goals.admit(it.aim) && test(it.op) && follows(it.op)).map(|it| it.aim)
     }
 
     /// Closes the frames that the plan's own steps open. The last `forgiven` steps that each takes
@@ -93,10 +101,9 @@ impl RelaxedPlan<'_> {
         let supplies = |other: OpId| {
             task[op].may_assert.iter().any(|it| task[other].may_need.binary_search(it).is_ok())
         };
-        let mut known = self.explained.iter().filter(|it| it.1 == actor && goals.admit(it.2));
         self.work += self.explained.len();
-        if let Some(&(_, _, aim)) = known.find(|&&(other, ..)| other == op || supplies(other)) {
-            self.explained.push((op, actor, aim));
+        if let Some(aim) = self.known(actor, goals, |other| other == op || supplies(other)) {
+            self.note_explained(op, aim);
             return true;
         }
         self.begin();
@@ -117,6 +124,12 @@ impl RelaxedPlan<'_> {
         self.finish(actor, goals, forgiven)
     }
 
+    /// Adds a step of a chain.
+    fn take(&mut self, op: OpId, aim: AimId) {
+        self.support(self.ground.graph.op(op));
+        self.note_explained(op, aim);
+    }
+
     fn begin(&mut self) {
         self.chains.reached.clear();
         self.chains.queue.clear();
@@ -130,8 +143,7 @@ impl RelaxedPlan<'_> {
             return;
         }
         self.work += 4;
-        let mut known = self.explained.iter().filter(|it| it.0 == hop.op && it.1 == actor);
-        if let Some(&(_, _, aim)) = known.find(|it| goals.admit(it.2)) {
+        if let Some(aim) = self.known(actor, goals, |op| op == hop.op) {
             return self.chains.end(cost, hop, aim);
         }
         for &aim in motives.finishes(hop.op) {
@@ -209,16 +221,15 @@ impl RelaxedPlan<'_> {
         }
         let Some((_, last, aim)) = self.chains.best else { return false };
         let (first_new, mut next) = (self.ops.len(), Some(last));
-        if !self.explained.contains(&(last.op, actor, aim)) {
+        if self.known(actor, Goals::Held(&[aim]), |op| op == last.op).is_none() {
             let closing = Vec::from_iter(self.closing(last.op, aim, goals));
-            self.support(graph.op(last.op));
             closing.into_iter().for_each(|lit| self.support(graph.lit(lit)));
         }
         while let Some(Hop { op, from }) = next {
-            self.support(graph.op(op));
             match from {
-                Some(Asset::Motive(inspired)) => self.assume_explained(op, inspired),
-                _ => self.explained.push((op, actor, aim)),
+                Some(Asset::Motive(inspired)) => self.take(op, inspired),
+                Some(Asset::Fact(_)) => self.take(op, aim),
+                None => self.note_explained(op, aim),
             }
             next = from.and_then(|asset| self.chains.reached[&asset].1);
         }

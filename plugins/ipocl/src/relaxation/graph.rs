@@ -11,7 +11,7 @@ use storyloom_story::{
 use crate::motives::{AimId, Motives};
 
 /// A literal, a step, or a part of a condition.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Node(pub(super) u32);
 
 impl Node {

@@ -8,4 +8,4 @@ mod relaxed_plan;
 pub use chain::Goals;
 pub use costs::{Cost, Costs, NEVER};
 pub use graph::{Graph, Node};
-pub use relaxed_plan::RelaxedPlan;
+pub use relaxed_plan::{RelaxedPlan, Steps};

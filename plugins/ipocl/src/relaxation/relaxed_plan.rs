@@ -1,5 +1,6 @@
 //! A set of steps that would reach some targets if nothing were ever undone.
 
+use rustc_hash::FxHashMap;
 use storyloom_story::{
     ThingId,
     ground::{Formula, Lit, OpId},
@@ -7,6 +8,20 @@ use storyloom_story::{
 
 use super::{Cost, Costs, NEVER, Node, chain::Chains, graph::Gate};
 use crate::{ground::Ground, motives::AimId};
+
+/// What a new character is taken to add to a plan, since a whole frame may come with one step.
+const STRANGER: Cost = 30;
+
+/// A set of the steps of a partial plan, a bit for each.
+pub type Steps = u128;
+
+/// A step that is known to lead to one of its actor's aims.
+#[derive(Clone, Copy)]
+pub(super) struct Explained {
+    pub op: OpId,
+    pub actor: ThingId,
+    pub aim: AimId,
+}
 
 pub struct RelaxedPlan<'g> {
     pub(super) ground: &'g Ground,
@@ -17,10 +32,16 @@ pub struct RelaxedPlan<'g> {
     stamp: u32,
     /// The steps, each consumer before its suppliers.
     pub ops: Vec<OpId>,
+    /// The characters who have a part in it.
+    cast: Vec<ThingId>,
     /// Their total weight.
     pub cost: Cost,
-    /// The steps known to lead to one of their actor's aims.
-    pub(super) explained: Vec<(OpId, ThingId, AimId)>,
+    pub(super) explained: Vec<Explained>,
+    /// The steps of a partial plan that are each node, or assert it.
+    offers: FxHashMap<Node, Steps>,
+    /// Those of them whose effects can now be had for nothing, and those that a chain can go on to.
+    pub suppliers: Steps,
+    pub followers: Steps,
     pub(super) chains: Chains,
     /// The work done since it was last cleared.
     pub work: usize,
@@ -35,8 +56,12 @@ impl<'g> RelaxedPlan<'g> {
             stamps: vec![0; ground.graph.gates.len()],
             stamp: 0,
             ops: Vec::new(),
+            cast: Vec::new(),
             cost: 0,
             explained: Vec::new(),
+            offers: FxHashMap::default(),
+            suppliers: Steps::MAX,
+            followers: Steps::MAX,
             chains: Chains::default(),
             work: 0,
         }
@@ -45,22 +70,32 @@ impl<'g> RelaxedPlan<'g> {
     pub fn clear(&mut self) {
         self.stamp += 1;
         self.ops.clear();
+        self.cast.clear();
         self.explained.clear();
+        self.offers.clear();
         (self.cost, self.work) = (0, 0);
     }
 
-    /// Takes a node as reached, at no cost.
-    pub fn assume(&mut self, node: Node) {
+    /// Lets the plan reuse a step of a partial plan, which is this node or asserts it.
+    pub fn offer(&mut self, node: Node, step: Steps) {
+        *self.offers.entry(node).or_default() |= step;
+    }
+
+    fn add(&mut self, node: Node) {
         self.stamps[node.index()] = self.stamp;
     }
 
     pub fn contains(&self, node: Node) -> bool {
+        let usable =
+            if self.ground.graph.as_op(node).is_some() { self.followers } else { self.suppliers };
         self.stamps[node.index()] == self.stamp
+            || self.offers.get(&node).is_some_and(|it| it & usable != 0)
     }
 
     /// What it would add to reach a node.
     pub fn price(&self, node: Node) -> Cost {
-        if self.contains(node) { 0 } else { self.costs.of(node) }
+        let cost = self.costs.of(node);
+        if cost == 0 || self.contains(node) { 0 } else { cost }
     }
 
     /// What it would add to take a step, its motives aside.
@@ -94,19 +129,50 @@ impl<'g> RelaxedPlan<'g> {
             if self.price(node) == 0 {
                 continue;
             }
-            self.assume(node);
+            self.add(node);
             if let Some(op) = graph.as_op(node) {
                 self.count(op);
             }
             match graph.gates[node.index()] {
                 Gate::All => pending.extend(self.needs(node)),
-                Gate::Any | Gate::Motive => pending.push(self.costs.cheapest_child(node)),
+                Gate::Any | Gate::Motive => pending.push(self.supporter(node)),
             }
+        }
+    }
+
+    /// The child that adds least to the plan, among those that cannot rest on the node itself.
+    fn supporter(&mut self, node: Node) -> Node {
+        let (graph, cheapest) = (&self.ground.graph, self.costs.cheapest_child(node));
+        let (cost, children) = (self.costs.of(node), graph.children.of(node));
+        self.work += children.len() / 2;
+        let price = |&child: &Node| {
+            let Some(op) = graph.as_op(child) else { return self.price(child) };
+            let strangers =
+                self.ground.task[op].operator.actors.iter().filter(|it| !self.cast.contains(it));
+            self.price_step(op) + STRANGER * strangers.count() as Cost
+        };
+        let is_sound = |child: &Node| {
+            self.costs.of(*child) != NEVER
+                && graph.as_op(*child).is_some()
+                && self.needs(*child).all(|need| self.costs.of(need) < cost)
+        };
+        [cheapest]
+            .into_iter()
+            .chain(children.iter().copied().filter(is_sound))
+            .min_by_key(price)
+            .unwrap_or(cheapest)
+    }
+
+    /// Gives a character a part.
+    pub fn enlist(&mut self, actor: ThingId) {
+        if !self.cast.contains(&actor) {
+            self.cast.push(actor);
         }
     }
 
     fn count(&mut self, op: OpId) {
         self.ops.push(op);
+        self.ground.task[op].operator.actors.iter().for_each(|&actor| self.enlist(actor));
         self.cost += self.weights[op.index()];
     }
 
@@ -121,8 +187,8 @@ impl<'g> RelaxedPlan<'g> {
         let reachable = achievers.iter().filter(|&&op| self.costs.of(graph.op(op)) != NEVER);
         let best = reachable.min_by_key(|&&op| (self.price_again(op), self.costs.of(graph.op(op))));
         let Some(&op) = best else { return false };
-        self.assume(graph.op(op));
-        self.assume(graph.lit(lit));
+        self.add(graph.op(op));
+        self.add(graph.lit(lit));
         self.count(op);
         self.needs(graph.op(op)).for_each(|need| self.support(need));
         true
