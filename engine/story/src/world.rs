@@ -123,8 +123,6 @@ pub struct Trigger {
     pub condition: Condition,
     /// What it changes.
     pub effects: Vec<Effect>,
-    /// How to tell it.
-    pub wording: Wording,
     /// Where it was declared.
     pub origin: Origin,
 }

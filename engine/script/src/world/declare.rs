@@ -118,11 +118,11 @@ fn add_action(call: &Call, declared: Declaration, by: &[Value]) -> Result<Option
 }
 
 fn trigger(call: &Call, declared: Declaration) -> Result<Option<Word>> {
-    let Declaration { name, params, wording, table } = declared;
+    let Declaration { name, params, table, .. } = declared;
     let (condition, effects) =
         rule(call, &mut Scope::new(call.draft, format!("`{name}`"), &params), &table)?;
     let (condition, origin) = (condition.unwrap_or(NEVER), call.origin.clone());
-    call.draft.world().triggers.push(Trigger { name, params, condition, effects, wording, origin });
+    call.draft.world().triggers.push(Trigger { name, params, condition, effects, origin });
     Ok(None)
 }
 

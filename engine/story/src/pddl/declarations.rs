@@ -221,8 +221,8 @@ impl Reader {
         let [params, context, implies] = fields(section.items, AXIOM)?;
         let (params, condition, effects) = self.body(params, context, implies)?;
         let name = format!("axiom {}", self.world.triggers.len() + 1);
-        let (wording, origin) = (Default::default(), section.whole.origin.clone());
-        self.world.triggers.push(Trigger { name, params, condition, effects, wording, origin });
+        let origin = section.whole.origin.clone();
+        self.world.triggers.push(Trigger { name, params, condition, effects, origin });
         Ok(())
     }
 
