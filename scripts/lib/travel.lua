@@ -18,6 +18,7 @@ local travel = {}
 ---@field Place Kind
 ---@field at Fact `at(who, place)`
 ---@field road Fact `road(from, to)`, one way.
+---@field travel Action `travel(who, from, to)`, for constraints.
 ---@field route fun(places: Thing[]): Formula Roads both ways between each place and the next.
 ---@field together fun(place: Argument, ...: Argument): Formula Each of them is at the place.
 
@@ -38,7 +39,7 @@ function travel.new(options)
   }
   local road = fact "road" { from, to }
 
-  action "travel" {
+  local journey = action "travel" {
     who,
     from,
     to,
@@ -64,7 +65,7 @@ function travel.new(options)
     return all(present)
   end
 
-  return strict({ Place = Place, at = at, road = road, route = route, together = together }, "the map")
+  return strict({ Place = Place, at = at, road = road, travel = journey, route = route, together = together }, "the map")
 end
 
 return travel

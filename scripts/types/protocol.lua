@@ -54,14 +54,24 @@ function generator(name, world) end
 ---@return Generator
 function train(plugin, request) end
 
+---@class Step
+---@field action string
+---@field args string[] Each is a thing's name, or a goal as an s-expression
+
 ---@class (exact) TellRequest: Request
 ---@field count? integer 1 by default. A planner's stories in one request all differ.
 ---@field rules? string For a planner, what counts as a story
+---@field must? string|string[] For a planner, events and states that must occur: `"(slay Aladdin)"`
+---@field never? string|string[] Those that must never occur
+---@field order? string|string[] The moments of each string must first occur in that order
+---@field length? integer|string How many steps a story has: `7`, `"5..9"`, `"5.."` or `"..9"`
+---@field history? string|Step[] What has happened so far: a file's name, or the steps
 ---@field opening? Text For a text model, the text to go on from
 ---@field max_sentences? integer For a text model, where to cut a story off
 
 ---@class Story
 ---@field text string
+---@field steps Step[]|false From a planner, what happens
 ---@field stats table<string, integer> The generator's counts of its work
 
 ---Tells at least one story, and at most `count`.

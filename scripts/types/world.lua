@@ -32,6 +32,19 @@
 ---A condition or an effect.
 ---@class Formula
 
+---An action or a happening. Call it with its first few arguments for an event.
+---@class Action
+---@field name string
+---@overload fun(...: Thing|Wildcard|Formula|Fact): Event
+
+---The steps of one action that have certain arguments.
+---@class Event
+
+---@class Wildcard
+
+---Something that can occur in a story: a step is taken, or a condition holds.
+---@alias Moment Action|Event|Formulas
+
 ---@alias Argument Thing|Variable
 
 ---A formula, or a list of which all count. Lists may hold lists.
@@ -66,6 +79,10 @@ function title(name) end
 ---@param name "causal"|"intentional"|"conflict"
 function rules(name) end
 
+---Under the `conflict` rules, the most steps that a thwarted plan may lack: from 1 to 16, and 4 by default.
+---@param steps integer
+function imagination(steps) end
+
 ---@param name string
 ---@return Kind
 function kind(name) end
@@ -80,12 +97,12 @@ function fact(name) end
 
 ---Something that characters do for a reason.
 ---@param name string
----@return fun(declaration: ActionTable)
+---@return fun(declaration: ActionTable): Action
 function action(name) end
 
 ---Something that may happen, and needs no reason.
 ---@param name string
----@return fun(declaration: HappeningTable)
+---@return fun(declaration: HappeningTable): Action
 function happening(name) end
 
 ---Something that follows at once, whenever it can.
@@ -100,6 +117,26 @@ function start(...) end
 ---Says what must hold at the end.
 ---@param ... Formulas
 function ending(...) end
+
+---Each of these occurs at some point of the story.
+---@param ... Moment
+function must(...) end
+
+---None of these ever occurs.
+---@param ... Moment
+function never(...) end
+
+---Each of these occurs, and first does so strictly after the one before it.
+---@param ... Moment
+function in_order(...) end
+
+---How many steps the story has: `length(7)` or `length { min = 5, max = 9 }`.
+---@param steps integer|{ min?: integer, max?: integer }
+function length(steps) end
+
+---In an event, any argument: `slay(any, dragon)`.
+---@type Wildcard
+any = {}
 
 ---@param formula Formulas
 ---@return Formula

@@ -6,6 +6,7 @@ use std::{
         Arc, Mutex, MutexGuard, OnceLock, PoisonError,
         atomic::{AtomicBool, Ordering::SeqCst},
     },
+    time::{Duration, Instant},
 };
 
 use serde::Serialize;
@@ -17,7 +18,10 @@ use crate::{progress::Meter, report::INTERRUPTED};
 
 /// Whether work is under way that Ctrl-C should ask to stop. Otherwise it ends the process.
 static PATIENT: AtomicBool = AtomicBool::new(false);
-static CTRL_C: AtomicBool = AtomicBool::new(false);
+/// When Ctrl-C was first pressed.
+static CTRL_C: OnceLock<Instant> = OnceLock::new();
+/// A repeat this soon is the same request: `timeout` signals both the process and its group.
+const ECHO: Duration = Duration::from_secs(1);
 
 pub struct Console {
     meter: Mutex<Meter>,
@@ -34,7 +38,12 @@ impl Console {
         let stop = console.stop.clone();
         // Should this fail, Ctrl-C ends the process as it does any other.
         let _ = ctrlc::set_handler(move || {
-            if CTRL_C.swap(true, SeqCst) || !PATIENT.load(SeqCst) {
+            let repeated = CTRL_C.get().map(Instant::elapsed);
+            if repeated.is_some_and(|after| after < ECHO) {
+                return;
+            }
+            CTRL_C.get_or_init(Instant::now);
+            if repeated.is_some() || !PATIENT.load(SeqCst) {
                 std::process::exit(INTERRUPTED.into());
             }
             stop.store(true, SeqCst);
@@ -51,7 +60,7 @@ impl Console {
 
     /// Whether the user has pressed Ctrl-C.
     pub fn interrupted(&self) -> bool {
-        CTRL_C.load(SeqCst)
+        CTRL_C.get().is_some()
     }
 
     /// Whether the command should end: the user has said so, or nobody reads its results.

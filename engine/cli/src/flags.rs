@@ -8,7 +8,8 @@ use std::{
 
 use clap::{Args, builder::RangedU64ValueParser};
 use storyloom_runtime::{
-    Assignment, BundledScript, DeviceChoice, Engine, Error, Params, Result, Settings, parse_seconds,
+    Assignment, BundledScript, Constraints, DeviceChoice, Engine, Error, History, Length, Params,
+    Result, Settings, parse_seconds,
 };
 use storyloom_text::{Encoding, MAX_TEXT_BYTES, read_text};
 
@@ -95,6 +96,41 @@ impl Calling {
 
     pub fn params(&self, engine: &Engine) -> Params {
         Params { options: self.options(), ..engine.params() }
+    }
+}
+
+/// What is asked of a planned story, besides what its world asks.
+#[derive(Args)]
+pub struct Shaping {
+    /// An event or state that must occur, such as '(slay _ "the dragon")'; may be repeated
+    #[arg(long, value_name = "MOMENT")]
+    must: Vec<String>,
+    /// An event or state that must never occur; may be repeated
+    #[arg(long, value_name = "MOMENT")]
+    never: Vec<String>,
+    /// Events and states that must first occur in this order; may be repeated
+    #[arg(long, value_name = "MOMENTS")]
+    order: Vec<String>,
+    /// How many steps the story has; either end may be left out, and N alone is exactly N
+    #[arg(long, value_name = "MIN..MAX")]
+    length: Option<Length>,
+    /// What has happened so far: the output of `tell --json`, or a Glaive solution file
+    #[arg(long, value_name = "FILE")]
+    pub history: Option<PathBuf>,
+}
+
+impl Shaping {
+    pub fn constraints(&self) -> Constraints {
+        Constraints {
+            must: self.must.clone(),
+            never: self.never.clone(),
+            order: self.order.clone(),
+            length: self.length.unwrap_or_default(),
+        }
+    }
+
+    pub fn history(&self) -> History {
+        self.history.clone().map(History::File).unwrap_or_default()
     }
 }
 

@@ -23,7 +23,8 @@ pub const TABLES_JSON: &str = "tables.jsonl";
 pub const TABLES_TEXT: &str = "tables.txt";
 pub const STORIES: &str = "stories";
 pub const MODELS: &str = "models";
-const RESULTS: [&str; 5] = [SETTINGS, TABLES_JSON, TABLES_TEXT, STORIES, MODELS];
+pub const TRAINING_LOG: &str = "training.log";
+const RESULTS: [&str; 6] = [SETTINGS, TABLES_JSON, TABLES_TEXT, STORIES, MODELS, TRAINING_LOG];
 
 #[derive(Serialize, Deserialize)]
 struct Marker {

@@ -11,7 +11,7 @@ use std::{
     time::Duration,
 };
 
-use storyloom_runtime::{Assignment, Engine, Error, Observer, Result, check_options};
+use storyloom_runtime::{Assignment, Engine, Error, Observer, Result};
 use storyloom_script::{Limits, Options, Sandbox, Sources};
 
 use crate::{Table, api::Session, folder::Folder};
@@ -84,9 +84,9 @@ fn run(
 ) -> Result<()> {
     outcome.sources.note(&evaluation.protocol);
     let script = engine.protocol(&evaluation.protocol)?;
-    // A mistyped option must not come to light after an hour, or never.
-    for (plugin, given) in &engine.settings().overrides {
-        check_options(plugin, &engine.plugin(plugin)?.declaration().options, given)?;
+    // Loading a plugin checks its options: a typo must not come to light after an hour, or never.
+    for plugin in engine.settings().overrides.keys() {
+        engine.plugin(plugin)?;
     }
     let folder = Folder::open(evaluation.out.as_deref())?;
     let sandbox = Sandbox::new(&script, &options)?;

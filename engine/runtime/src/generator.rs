@@ -101,6 +101,24 @@ impl Generator {
         &self.plugin
     }
 
+    /// The world that it was opened on.
+    pub fn world(&self) -> Option<&World> {
+        self.world.as_deref()
+    }
+
+    /// The same plugin and model, opened on another world.
+    pub(crate) fn in_world(&self, world: World) -> Self {
+        Self {
+            name: self.name.clone(),
+            plugin: self.plugin.clone(),
+            model: self.model.clone(),
+            world: Some(Arc::new(world)),
+            settings: self.settings.clone(),
+            instance: Mutex::default(),
+            networks: Networks::new(self.settings.device.unwrap_or_default()),
+        }
+    }
+
     /// Has the plugin read its model or world now, and not in the first request.
     pub fn prepare(&self, observer: &dyn Observer) -> Result<()> {
         self.instance(&Job::new(observer, self.settings.time_limit)).map(drop)

@@ -16,16 +16,19 @@
 
 mod bundled;
 mod check;
+mod constraints;
 mod corpus;
 mod engine;
 mod error;
 mod generator;
+mod history;
 mod host;
 mod model;
 mod options;
 mod plugins;
 mod score;
 mod settings;
+mod story_file;
 mod suggest;
 mod tell;
 mod toml_file;
@@ -33,10 +36,12 @@ mod train;
 mod world;
 
 pub use bundled::{Bundle, BundledPlugin, BundledScript};
+pub use constraints::{Constraints, Length};
 pub use corpus::Stories;
 pub use engine::Engine;
 pub use error::{Error, Result};
 pub use generator::{Generator, Params};
+pub use history::History;
 pub use host::{Observer, Silent};
 pub use options::{Assignment, accepted, check_options};
 pub use plugins::Plugin;

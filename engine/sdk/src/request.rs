@@ -38,6 +38,10 @@ pub enum Request {
         rules: Rules,
         /// How many to find.
         count: usize,
+        /// What has happened so far. Each answer begins with these steps, which need no motives.
+        /// The engine has checked that they can happen.
+        #[serde(default)]
+        history: Vec<NamedStep>,
     },
     /// Suggest different sentences to follow a text, best first, each an [`Answer::Continuation`].
     Continue {
@@ -111,6 +115,9 @@ pub struct Continuation {
     /// Whether the story is over after this text, which may then be empty.
     #[serde(default)]
     pub ends_story: bool,
+    /// Whether it is a sentence of its own even after an unfinished one, and not the rest of that.
+    #[serde(default)]
+    pub stands_alone: bool,
     /// Where it was found, if it was not made up.
     #[serde(default)]
     pub source: Option<Source>,

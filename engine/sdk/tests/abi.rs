@@ -84,7 +84,13 @@ impl Generator for Obedient {
 
 fn say(text: &str) -> Answer {
     let text = text.to_owned();
-    Answer::Continuation(Continuation { text, score: 0.1 + 0.2, ends_story: false, source: None })
+    Answer::Continuation(Continuation {
+        text,
+        score: 0.1 + 0.2,
+        ends_story: false,
+        stands_alone: false,
+        source: None,
+    })
 }
 
 /// Keeps its notices, and cancels after the third.

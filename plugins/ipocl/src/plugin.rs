@@ -74,7 +74,7 @@ impl Generator for Ipocl {
     }
 
     fn call(&self, call: Call, host: &dyn Host) -> Result<()> {
-        let Request::Plan { rules, count } = call.request else {
+        let Request::Plan { rules, count, history } = call.request else {
             return Err(Failure::error("the planner only plans"));
         };
         let Options { search, shortest, memory } = call.options.parse()?;
@@ -85,13 +85,17 @@ impl Generator for Ipocl {
             )));
         }
         let settings = Settings { rules, search, shortest, seed: call.seed };
-        let mut planner = Planner::new(&self.world, &[], settings).map_err(Failure::error)?;
+        let history =
+            history.iter().map(|step| self.world.parse_step(step).map_err(Failure::error));
+        let history = history.collect::<Result<Vec<_>>>()?;
+        let mut planner = Planner::new(&self.world, &history, settings).map_err(Failure::error)?;
         let (told, shown) = (Cell::new(0), Cell::new(Instant::now()));
         let stop = || {
             if shown.get().elapsed() >= PROGRESS_EVERY {
                 shown.set(Instant::now());
                 let (stage, unit) = ("planning".to_owned(), "stories".to_owned());
-                let (done, total) = (told.get(), Some(count as u64));
+                // One search gives no ground for saying how long is left.
+                let (done, total) = (told.get(), (count > 1).then_some(count as u64));
                 host.progress(Progress { stage, unit, done, total, figures: BTreeMap::new() });
             }
             host.cancelled()
@@ -140,9 +144,10 @@ fn failure(why: NoStory, told: usize, settings: Settings, memory: usize) -> Fail
         NoStory::Exhausted => Failure::Exhausted(
             "no other story exists, but for ones that repeat every step of one of these".to_owned(),
         ),
-        NoStory::Length(most) => {
-            Failure::Limit(format!("{none} has at most {most} steps; a longer one may exist"))
-        }
+        NoStory::Length(most) => Failure::Limit(format!(
+            "the limit on length was reached: {none} has at most {most} step{}; a longer one may exist",
+            if most == 1 { "" } else { "s" }
+        )),
         NoStory::Unproven if settings.search == Search::PlanSpace => Failure::Limit(format!(
             "plan-space search found no story, which is no proof, since it {}; try search=auto",
             if rules == Rules::Conflict { "thwarts no plan" } else { "keeps opposed frames apart" }

@@ -47,7 +47,13 @@ pub fn suggest(
         }
     }
     // The text already has every sentence that could follow.
-    let end = Continuation { text: String::new(), score: 0.0, ends_story: true, source: None };
+    let end = Continuation {
+        text: String::new(),
+        score: 0.0,
+        ends_story: true,
+        stands_alone: true,
+        source: None,
+    };
     host.answer(Answer::Continuation(end));
     Ok(())
 }
@@ -103,6 +109,7 @@ impl Suggester<'_> {
             text: sentence.text,
             score: hit.score().into(),
             ends_story: sentence.ends_story,
+            stands_alone: true,
             source: Some(Source { story: sentence.story, matched: matched.map(|m| m.text) }),
         }))
     }

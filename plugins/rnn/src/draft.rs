@@ -145,6 +145,7 @@ impl<'a> Draft<'a> {
             text: detokenise(&self.spellings).chars().map(restyle).collect(),
             score: self.score / (self.tokens.len() + usize::from(self.has_ended())) as f64,
             ends_story: self.ending == Some(STORY),
+            stands_alone: false,
             source: None,
         }
     }

@@ -68,6 +68,7 @@ impl Generator for Parrot {
                         text: option("squawk") + sentence,
                         score: call.seed as f64,
                         ends_story: number == self.sentences.len(),
+                        stands_alone: true,
                         source: None,
                     }));
                 }

@@ -6,9 +6,13 @@ use serde::Serialize;
 use storyloom_runtime::{Engine, Error, Result, Settings, parse_seconds};
 use storyloom_story::{Problem, Rules};
 
-use crate::{console::Console, flags::Reading};
+use crate::{
+    console::Console,
+    flags::{Reading, Shaping},
+};
 
 #[derive(clap::Args)]
+#[command(mut_arg("history", |history| history.requires("story")))]
 pub struct Args {
     /// A Lua file, a PDDL domain, or the name of a bundled world
     world: PathBuf,
@@ -21,6 +25,8 @@ pub struct Args {
     /// What counts as a story: causal, intentional or conflict [default: the world's]
     #[arg(long, value_name = "R")]
     rules: Option<Rules>,
+    #[command(flatten)]
+    shaping: Shaping,
     /// Give up judging after this long [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time_limit: Option<Duration>,
@@ -33,7 +39,8 @@ pub struct Args {
 
 #[derive(Serialize)]
 struct Verdict<'a> {
-    valid: bool,
+    /// None if it was not decided.
+    valid: Option<bool>,
     problems: Vec<ProblemRecord<'a>>,
 }
 
@@ -53,7 +60,9 @@ pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
             file: origin.as_ref().map(|origin| &*origin.file),
             line: origin.as_ref().map(|origin| origin.line),
         });
-        console.print_json(&Verdict { valid: outcome.is_ok(), problems: problems.collect() });
+        let decided = !matches!(outcome, Err(Error::Limit(_) | Error::Interrupted));
+        let valid = decided.then_some(outcome.is_ok());
+        console.print_json(&Verdict { valid, problems: problems.collect() });
     } else if let Ok(verdict) = &outcome {
         console.print(verdict);
     }
@@ -66,11 +75,13 @@ fn check(args: &Args, console: &Arc<Console>) -> Result<String> {
         Settings { rules: args.rules, time_limit: args.time_limit, ..args.reading.settings() };
     let engine = Engine::new(storyloom_bundle::BUNDLE, flags.load(Some(&args.world))?);
     let world = engine.world(&args.world, args.problem.as_deref(), &console.sandbox()).world?;
+    let world = args.shaping.constraints().apply(world)?;
     let Some(story) = &args.story else {
         return Ok(format!("{} is a valid world", args.world.display()));
     };
     let rules = engine.settings().rules_for(&world);
-    Ok(match engine.check(&world, story, &**console)? {
+    let history = args.shaping.history();
+    Ok(match console.patiently(|| engine.check(&world, story, &history, &**console))? {
         1 => format!("the story is valid under the {rules} rules"),
         count => format!("all {count} stories are valid under the {rules} rules"),
     })

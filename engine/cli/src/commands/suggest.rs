@@ -39,7 +39,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let engine = flags::engine(Settings { generator, ..args.calling.settings() })?;
     let generator = engine.open(engine.settings().generator(), None)?;
     let after = args.after.read(engine.settings())?;
-    let print = |Continuation { text, score, ends_story, source }| {
+    let print = |Continuation { text, score, ends_story, source, .. }| {
         if args.json {
             console.print_json(&Record { text, score, ends_story, source });
         } else if text.is_empty() {

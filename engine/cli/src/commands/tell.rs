@@ -8,7 +8,7 @@ use storyloom_story::{PlanRecord, Rules, World};
 
 use crate::{
     console::Console,
-    flags::{self, Calling, Choosing},
+    flags::{self, Calling, Choosing, Shaping},
     watch::{self, Run},
 };
 
@@ -24,6 +24,8 @@ pub struct Args {
     #[arg(long, value_name = "R", requires = "world")]
     rules: Option<Rules>,
     #[command(flatten)]
+    shaping: Shaping,
+    #[command(flatten)]
     choosing: Choosing,
     /// How many stories
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = flags::count())]
@@ -35,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = flags::count())]
     #[arg(default_value_t = Tell::default().max_sentences)]
     max_sentences: usize,
-    /// Tell again whenever the world, a file that it requires or its settings are saved
+    /// Tell again whenever the world, a file that it requires, the history or the settings are saved
     #[arg(long, requires = "world")]
     watch: bool,
     #[command(flatten)]
@@ -72,6 +74,7 @@ pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
 }
 
 fn tell(args: &Args, engine: &Engine, run: &mut Run, console: &Arc<Console>) -> Result<()> {
+    args.shaping.history.iter().for_each(|file| run.sources.note(file));
     let mut world = None;
     if let Some(name) = &args.world {
         let opened = engine.world(name, args.problem.as_deref(), &console.sandbox());
@@ -85,6 +88,8 @@ fn tell(args: &Args, engine: &Engine, run: &mut Run, console: &Arc<Console>) -> 
 
     let tell = Tell {
         count: args.count,
+        constraints: args.shaping.constraints(),
+        history: args.shaping.history(),
         opening: args.opening.clone().unwrap_or_default(),
         max_sentences: args.max_sentences,
         ..Tell::default()

@@ -17,8 +17,10 @@ use super::{
     Session,
     arguments::{Argument, Count, Named, Text, Texts, entries, read},
     inputs::Generator,
+    quiet::Quiet,
+    shaping,
 };
-use crate::folder::{MODELS, STORIES};
+use crate::folder::{MODELS, STORIES, TRAINING_LOG};
 
 /// Stories to train on.
 enum Material {
@@ -53,22 +55,44 @@ impl Session<'_> {
             let training = Training {
                 train: stories(train)?,
                 valid: valid.map(stories).transpose()?,
-                out: self.folder.path(Path::new(MODELS).join(model))?,
+                out: self.folder.path(Path::new(MODELS).join(&model))?,
             };
-            self.engine.train(&name, &training, &params, self.observer)?;
+            let quiet = Quiet::new(self.observer);
+            let trained = self.engine.train(&name, &training, &params, &quiet);
+            let lines = quiet.into_lines();
+            if trained.is_err() {
+                lines.iter().for_each(|line| self.observer.log(line));
+            }
+            trained?;
+            let lines = lines.into_iter().map(|line| format!("{model}: {line}"));
+            self.folder.append(TRAINING_LOG, lines)?;
             self.open_generator(&training.out.to_string_lossy(), None)
         })
     }
 
     pub(super) fn tell(&self, lua: &Lua, (generator, given): (Value, Value)) -> Result<Vec<Table>> {
         let generator: UserDataRef<Generator> = read(&generator, "the first argument of `tell`")?;
-        let keys = ["count", "opening", "rules", "max_sentences", "seed", "options"];
+        let keys = [
+            "count",
+            "rules",
+            "must",
+            "never",
+            "order",
+            "length",
+            "history",
+            "opening",
+            "max_sentences",
+            "seed",
+            "options",
+        ];
         let given = Named::new(&given, "`tell`", &keys)?;
         let rules = given.get::<Option<String>>("rules")?.map(|rules| rules.parse());
         let usual = Tell::default();
         let tell = Tell {
             count: count(&given, "count", usual.count)?,
             rules: rules.transpose().map_err(Error::runtime)?,
+            constraints: shaping::constraints(&given)?,
+            history: self.history(lua, &given)?,
             opening: given.get::<Option<Text>>("opening")?.map_or(usual.opening, |text| text.0),
             max_sentences: count(&given, "max_sentences", usual.max_sentences)?,
         };
@@ -84,6 +108,9 @@ impl Session<'_> {
         })?;
         let to_lua = |story: Story| {
             let table = lua.create_table_from([("text", story.text)])?;
+            let planned = generator.0.world().zip(story.plan.as_ref());
+            let steps = planned.map(|(world, plan)| shaping::steps(lua, world, plan));
+            set_or_false(&table, "steps", steps.transpose()?)?;
             table.set("stats", story.stats)?;
             make_strict(lua, &table, "a story").map(|()| table)
         };

@@ -13,6 +13,7 @@ use storyloom_text::Corpus;
 use super::{
     Session,
     arguments::{Handle, read},
+    quiet::Quiet,
 };
 use crate::access::out_of_reach;
 
@@ -101,8 +102,14 @@ impl Session<'_> {
         world: Option<Arc<storyloom_story::World>>,
     ) -> Result<Generator> {
         let generator = self.engine.open(name, world)?;
-        generator.prepare(self.observer)?;
-        Ok(Generator(generator))
+        let quiet = Quiet::new(self.observer);
+        let prepared = generator.prepare(&quiet);
+        for line in quiet.into_lines() {
+            if self.announced.borrow_mut().insert(line.clone()) {
+                self.observer.log(&line);
+            }
+        }
+        prepared.map(|()| Generator(generator))
     }
 
     pub(super) fn open_corpus(&self, name: &str) -> Result<Corpus> {

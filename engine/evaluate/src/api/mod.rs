@@ -5,10 +5,13 @@ mod generators;
 mod inputs;
 mod measures;
 mod options;
+mod quiet;
 mod report;
+mod shaping;
 
 use std::{
     cell::{Cell, RefCell},
+    collections::HashSet,
     path::Path,
 };
 
@@ -39,6 +42,8 @@ pub struct Session<'a> {
     requests: Cell<u64>,
     /// The latest failure of the engine, whose kind would be lost on its way through Lua.
     failure: RefCell<Option<Error>>,
+    /// What generators have said on being opened, such as which device they run on.
+    announced: RefCell<HashSet<String>>,
     tables: RefCell<Vec<Table>>,
     sources: RefCell<Sources>,
 }
@@ -69,6 +74,7 @@ impl<'a> Session<'a> {
             has_options: Cell::default(),
             requests: Cell::default(),
             failure: RefCell::default(),
+            announced: RefCell::default(),
             tables: RefCell::default(),
             sources: RefCell::default(),
         }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use storyloom_sdk::RequestKind;
 use storyloom_story::{Plan, Rules};
 
-use crate::{Generator, Observer, Params, Result};
+use crate::{Constraints, Generator, History, Observer, Params, Result};
 
 /// What to tell.
 #[derive(Clone, Debug)]
@@ -17,6 +17,10 @@ pub struct Tell {
     pub count: usize,
     /// For a planner, what counts as a story; with none, the settings or else the world say.
     pub rules: Option<Rules>,
+    /// For a planner, what is asked of a story besides what the world asks.
+    pub constraints: Constraints,
+    /// For a planner, what has happened so far. Each story begins with it.
+    pub history: History,
     /// For a text model, the text to go on from.
     pub opening: String,
     /// For a text model, how many sentences it may add before it is cut off.
@@ -25,7 +29,14 @@ pub struct Tell {
 
 impl Default for Tell {
     fn default() -> Self {
-        Self { count: 1, rules: None, opening: String::new(), max_sentences: 100 }
+        Self {
+            count: 1,
+            rules: None,
+            constraints: Constraints::default(),
+            history: History::default(),
+            opening: String::new(),
+            max_sentences: 100,
+        }
     }
 }
 

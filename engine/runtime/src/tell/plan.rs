@@ -4,11 +4,12 @@ use std::fmt::Display;
 
 use storyloom_narrate::narrate;
 use storyloom_sdk::{Answer, Call, Plotted, Request, RequestKind};
-use storyloom_story::{Effort, NamedStep, Plan, Rejection, Rules, Validator, World};
+use storyloom_story::{Effort, NamedStep, Plan, Rejection, Rules, Step, Validator, World};
 
 use super::{Story, Tell, derive};
 use crate::{
     Error, Generator, Observer, Params, Result, Silent,
+    history::continues,
     host::{Job, SEARCH_LIMIT},
 };
 
@@ -32,21 +33,33 @@ impl Generator {
                 "{name} is a planner: name a world for it to tell (see `storyloom tell --help`)"
             )));
         };
+        // A planner reads all constraints from its world, so the caller's need one of their own.
+        let constrained;
+        let planner = if tell.constraints.is_empty() {
+            self
+        } else {
+            constrained = self.in_world(tell.constraints.apply(world.clone())?);
+            &constrained
+        };
+        let world = planner.world().unwrap_or(world);
+        let history = tell.history.steps(world, &self.settings)?;
+        let named = history.iter().map(|step| world.name_step(step)).collect();
         let rules = tell.rules.unwrap_or(self.settings.rules_for(world));
         let call = Call {
             options: self.options(RequestKind::Plan, params)?,
-            request: Request::Plan { rules, count: tell.count },
+            request: Request::Plan { rules, count: tell.count, history: named },
             seed: params.seed,
         };
         let job = Job::new(observer, params.time_limit.or(Some(SEARCH_LIMIT)));
-        self.call(&call, &job, &mut |answer| {
+        planner.call(&call, &job, &mut |answer| {
             let Answer::Plan(Plotted { steps, branches, stats }) = answer else {
                 return Err(self.stray_answer());
             };
             if *found == tell.count {
                 return Err(self.stray_answer());
             }
-            let plan = self.judge(world, rules, &storyloom_story::Story { steps, branches })?;
+            let story = storyloom_story::Story { steps, branches };
+            let plan = self.judge(world, rules, &history, &story)?;
             let text = narrate(world, &plan, derive(params.seed, *found)).text();
             each(Story { text, plan: Some(plan), stats });
             *found += 1;
@@ -60,16 +73,19 @@ impl Generator {
         &self,
         world: &World,
         rules: Rules,
+        history: &[Step],
         story: &storyloom_story::Story<NamedStep>,
     ) -> Result<Plan> {
         let invalid = |cause: &dyn Display| {
             self.fault(format!("it returned a story that breaks the {rules} rules:\n{cause}"))
         };
         let story = story.try_map(|step| world.parse_step(step)).map_err(|it| invalid(&it))?;
+        continues(world, &story.steps, history).map_err(|it| self.fault(it.message))?;
         let job = Job::new(&Silent, Some(SEARCH_LIMIT));
         let stop = || job.go_on().is_err();
-        let plan = Validator::new(world, rules)?.validate(&story, &mut Effort::new(&stop));
-        plan.map_err(|rejection| match rejection {
+        let mut validator = Validator::new(world, rules)?;
+        validator.history = history.len();
+        validator.validate(&story, &mut Effort::new(&stop)).map_err(|rejection| match rejection {
             Rejection::Invalid(problems) => invalid(&problems),
             Rejection::Undecided(problem) => Error::Limit(problem.to_string()),
         })

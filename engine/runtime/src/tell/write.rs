@@ -3,7 +3,7 @@
 use storyloom_sdk::{Answer, Call, Options, Progress, Request, RequestKind};
 
 use super::{Story, Tell, derive};
-use crate::{Error, Generator, Observer, Params, Result, host::Job};
+use crate::{Error, Generator, History, Observer, Params, Result, host::Job};
 
 impl Generator {
     pub(super) fn write_stories(
@@ -14,6 +14,13 @@ impl Generator {
         found: &mut usize,
         each: &mut dyn FnMut(Story),
     ) -> Result<()> {
+        if !tell.constraints.is_empty() || tell.history != History::default() {
+            return Err(Error::Usage(format!(
+                "{} writes text and does not plan, so it cannot keep to constraints or a history; \
+                 it takes an opening, and `--max-sentences`",
+                self.name()
+            )));
+        }
         let options = self.options(RequestKind::Continue, params)?;
         let job = Job::new(observer, params.time_limit);
         let (mut capped, mut dry) = (0, 0);
@@ -81,6 +88,9 @@ impl Generator {
             draft.ended = next.ends_story;
             if next.text.is_empty() {
                 break;
+            }
+            if next.stands_alone && draft.text.ends_with(char::is_alphanumeric) {
+                draft.text.push('.');
             }
             draft.text = storyloom_text::join(&draft.text, &next.text);
             draft.sentences += 1;

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use mlua::{Function, Lua, LuaSerdeExt, Result, Table, Value};
 use storyloom_story::{
-    Action, Condition, Domain, Effect, Kind, KindId, Param, Predicate, PredicateId, Problem,
-    Pronoun, Thing, ThingId, ThingWording, Trigger, Wording,
+    Action, ActionId, Condition, Domain, Effect, Kind, KindId, Param, Predicate, PredicateId,
+    Problem, Pronoun, Thing, ThingId, ThingWording, Trigger, Wording,
 };
 
 use super::{
@@ -14,10 +14,14 @@ use super::{
     word::Word,
 };
 
+/// The world's own check has this limit too, but no line to give for it.
+const MOST_IMAGINATION: usize = 16;
+
 pub(super) fn install(lua: &Lua, draft: &Draft) -> Result<()> {
     let globals = lua.globals();
     globals.set("title", draft.function(lua, title)?)?;
     globals.set("rules", draft.function(lua, rules)?)?;
+    globals.set("imagination", draft.function(lua, imagination)?)?;
     globals.set("kind", draft.function(lua, kind)?)?;
     globals.set("goal", draft.function(lua, goal)?)?;
     globals.set("start", draft.function(lua, start)?)?;
@@ -113,8 +117,9 @@ fn add_action(call: &Call, declared: Declaration, by: &[Value]) -> Result<Option
     let Declaration { name, params, wording, .. } = declared;
     let (precondition, origin) = (precondition.unwrap_or(NEVER), call.origin.clone());
     let action = Action { name, params, actors, precondition, effects, wording, origin };
-    call.draft.world().actions.push(action);
-    Ok(None)
+    let actions = &mut call.draft.world().actions;
+    actions.push(action);
+    Ok(Some(Word::Action(ActionId(actions.len() - 1))))
 }
 
 fn trigger(call: &Call, declared: Declaration) -> Result<Option<Word>> {
@@ -160,6 +165,13 @@ fn rules(call: &Call, name: Value) -> Result<()> {
         Some(Ok(rules)) => call.draft.world().rules = rules,
         Some(Err(message)) => call.mistake(message)?,
         None => {}
+    }
+    Ok(())
+}
+
+fn imagination(call: &Call, steps: Value) -> Result<()> {
+    if let Some(steps) = call.whole_number(&steps, 1..=MOST_IMAGINATION)? {
+        call.draft.world().imagination = steps;
     }
     Ok(())
 }

@@ -177,7 +177,7 @@ impl Call<'_> {
     }
 
     /// Reads a value that lies within `depth` tables.
-    fn formula(&self, value: &Value, depth: usize) -> Made {
+    pub fn formula(&self, value: &Value, depth: usize) -> Made {
         match (Word::of(value), value) {
             (Some(Word::Formula(formula)), _) => Ok(Some(formula)),
             (Some(Word::Fact(predicate)), _) => fact(self, predicate, &[]),

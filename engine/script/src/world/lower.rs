@@ -110,6 +110,21 @@ impl<'a> Scope<'a> {
         Ok(literals.into_iter().collect::<Option<_>>().map(GoalPattern::Literals))
     }
 
+    /// A goal as the argument of an event: one fact about particular things.
+    pub fn task(&self, formula: &Formula) -> Result<Option<Literal<Fact>>> {
+        let Some(GoalPattern::Literals(literals)) = self.goal(formula)? else { return Ok(None) };
+        let [Literal { atom: Fact { predicate, args }, positive }] = &literals[..] else {
+            let message = "the goal of an event is one fact, with or without `no`";
+            return self.draft.mistake(&formula.origin, message).map(|()| None);
+        };
+        let things = args.iter().map(|term| match *term {
+            Term::Thing(thing) => Some(thing),
+            Term::Variable(_) => None,
+        });
+        let fact = things.collect::<Option<_>>().map(|args| Fact { predicate: *predicate, args });
+        Ok(fact.map(|atom| Literal { atom, positive: *positive }))
+    }
+
     fn goal_literals(
         &self,
         formula: &Formula,

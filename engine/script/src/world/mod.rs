@@ -2,6 +2,7 @@
 //!
 //! A mistake is recorded and the script goes on, so that one run reports them all.
 
+mod constrain;
 mod declare;
 mod draft;
 mod formula;
@@ -14,6 +15,7 @@ use std::path::Path;
 use storyloom_story::{Problems, World};
 
 use crate::{Options, Sandbox, Script, Sources};
+pub use constrain::repeated_moments;
 use draft::Draft;
 
 /// The outcome of running a world's script.
@@ -42,7 +44,8 @@ fn run(sandbox: &Sandbox, script: &Script) -> Result<World, Problems> {
         move |lua, message| draft.mistaken_word(lua, message)
     });
     let installed = declare::install(sandbox.lua(), &draft)
-        .and_then(|()| formula::install(sandbox.lua(), &draft));
+        .and_then(|()| formula::install(sandbox.lua(), &draft))
+        .and_then(|()| constrain::install(sandbox.lua(), &draft));
     let ran = match installed {
         Ok(()) => sandbox.run(),
         Err(error) => Err(crate::sandbox::cannot_start(error)),

@@ -1,5 +1,7 @@
 //! Reads names, lists and keyed tables as a script wrote them.
 
+use std::ops::RangeInclusive;
+
 use mlua::{Result, Table, Value};
 use storyloom_story::Param;
 
@@ -31,6 +33,22 @@ impl Call<'_> {
                 self.mistake(format!("a text is at most {MAX_TEXT} bytes of UTF-8")).map(|()| None)
             }
         }
+    }
+
+    pub fn whole_number(
+        &self,
+        value: &Value,
+        range: RangeInclusive<usize>,
+    ) -> Result<Option<usize>> {
+        let wanted = format!("a whole number from {} to {}", range.start(), range.end());
+        let Some(number) = value.as_number().or(value.as_integer().map(|it| it as f64)) else {
+            return self.expected(&wanted, value);
+        };
+        let whole = number as usize;
+        if whole as f64 != number || !range.contains(&whole) {
+            return self.mistake(format!("expected {wanted}, but found {number}")).map(|()| None);
+        }
+        Ok(Some(whole))
     }
 
     /// The unnamed items of a table, whose named keys must be among `keys`.

@@ -5,10 +5,12 @@ use std::rc::Rc;
 use mlua::{
     AnyUserData, MetaMethod, Result, UserData, UserDataFields, UserDataMethods, Value, Variadic,
 };
-use storyloom_story::{Domain, KindId, Param, PredicateId, ThingId, World, did_you_mean};
+use storyloom_story::{
+    ActionId, Domain, KindId, Param, PredicateId, StepPattern, ThingId, World, did_you_mean,
+};
 
 use super::{
-    declare,
+    constrain, declare,
     draft::{Call, Draft},
     formula::{self, Formula},
 };
@@ -21,6 +23,11 @@ pub(super) enum Word {
     Variable(Rc<Param>),
     Fact(PredicateId),
     Formula(Rc<Formula>),
+    /// An action or a happening.
+    Action(ActionId),
+    Event(Rc<StepPattern>),
+    /// In an event, any argument.
+    Any,
     /// Stands for something that has been reported, and causes no further message.
     Mistake,
 }
@@ -36,7 +43,8 @@ impl Word {
             Self::Thing(id) => Some(&world[*id].name),
             Self::Variable(param) => Some(&param.name),
             Self::Fact(id) => Some(&world[*id].name),
-            Self::Formula(_) | Self::Mistake => None,
+            Self::Action(id) => Some(&world[*id].name),
+            Self::Formula(_) | Self::Event(_) | Self::Any | Self::Mistake => None,
         }
     }
 
@@ -48,6 +56,9 @@ impl Word {
             Self::Variable(_) => "the variable",
             Self::Fact(_) => "the fact",
             Self::Formula(_) => "a condition",
+            Self::Action(_) => "the action",
+            Self::Event(_) => "an event",
+            Self::Any => "`any`, which only an event can take",
             Self::Mistake => "a mistake",
         };
         self.name(world).map_or(sort.to_owned(), |name| format!("{sort} `{name}`"))
@@ -98,6 +109,7 @@ fn apply(call: &Call, word: &Word, args: &[Value]) -> Result<Option<Value>> {
         }
         (Word::Kind(id), [name]) => declare::variable(call, name, Domain::Things(vec![*id]))?,
         (Word::Fact(id), args) => formula::fact(call, *id, args)?.map(Word::Formula),
+        (Word::Action(id), args) => constrain::event(call, *id, args)?,
         (Word::Mistake, _) => None,
         _ => {
             let what = word.describe(&call.draft.world());

@@ -1,0 +1,104 @@
+//! Reads the stories in a file: `tell`'s JSON, or a Glaive solution.
+
+use std::{collections::BTreeMap, path::Path};
+
+use serde::Deserialize;
+use storyloom_story::{Branch, NamedStep, Origin, Problem, Story, World, pddl};
+
+use crate::{Result, Settings, error::line_at};
+
+/// Where a story begins, and the story if its names are the world's.
+type Found = (Origin, std::result::Result<Story, Problem>);
+
+pub(crate) fn read(path: &Path, world: &World, settings: &Settings) -> Result<Vec<Found>> {
+    let text = storyloom_text::read_text(path, settings.encoding.unwrap_or_default())?;
+    let source = pddl::Source { file: &path.to_string_lossy(), text: &text };
+    let top = Origin { file: source.file.into(), line: 1 };
+    match source.text.trim_start().chars().next() {
+        Some('{') => read_json(source, world),
+        Some('(' | ';') => Ok(vec![(top, Ok(pddl::read_solution(source, world)?.into()))]),
+        first => {
+            let found = if first.is_none() { "empty" } else { "neither" };
+            let message = format!(
+                "a story is the output of `tell --json` or a Glaive solution, and this is {found}"
+            );
+            Err(Problem::at(&top, message).into())
+        }
+    }
+}
+
+/// The objects may be one to a line or spread over many.
+fn read_json(pddl::Source { file, text }: pddl::Source, world: &World) -> Result<Vec<Found>> {
+    let at = |line| Origin { file: file.into(), line };
+    let mut objects = serde_json::Deserializer::from_str(text).into_iter::<Told>();
+    let (mut stories, mut line, mut counted) = (Vec::new(), 1, 0);
+    loop {
+        let start = text.len() - text[objects.byte_offset()..].trim_start().len();
+        line += line_at(&text[counted..], start - counted) - 1;
+        counted = start;
+        let told = objects.next().transpose().map_err(|error| {
+            let line = if error.is_eof() { line } else { error.line() };
+            Problem::at(&at(line), format!("this is not the JSON of a story: {error}"))
+        })?;
+        let Some(told) = told else { return Ok(stories) };
+        stories.push((at(line), told.story().try_map(|step| world.parse_step(step))));
+    }
+}
+
+/// The part of `tell`'s JSON that says what happens. The rest is derived again.
+#[derive(Deserialize)]
+struct Told {
+    steps: Vec<ToldStep>,
+}
+
+#[derive(Deserialize)]
+struct ToldStep {
+    #[serde(flatten)]
+    step: NamedStep,
+    happens: Option<bool>,
+    branch: Option<usize>,
+}
+
+impl Told {
+    /// Imagined steps fork from the real ones before them. Unless numbered, a run is one branch.
+    fn story(self) -> Story<NamedStep> {
+        let (mut steps, mut branches) = (Vec::new(), BTreeMap::new());
+        for ToldStep { step, happens, branch } in self.steps {
+            if happens == Some(false) {
+                let fork = steps.len();
+                let new = Branch { fork, steps: Vec::new() };
+                branches.entry((fork, branch)).or_insert(new).steps.push(step);
+            } else {
+                steps.push(step);
+            }
+        }
+        Story { steps, branches: branches.into_values().collect() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn imagined_steps_fork_where_they_stand_and_a_run_without_numbers_is_one_branch() {
+        let step = |action: &str, happens: bool, branch: Option<usize>| json!({"action": action, "args": [], "happens": happens, "branch": branch});
+        let steps = [
+            step("a", true, None),
+            step("b", false, None),
+            step("c", false, None),
+            step("d", true, None),
+            step("e", false, None),
+            step("f", true, None),
+            step("g", false, Some(0)),
+            step("h", false, Some(1)),
+        ];
+        let story = serde_json::from_value::<Told>(json!({"steps": steps})).unwrap().story();
+        let word = |steps: &[NamedStep]| String::from_iter(steps.iter().map(|it| &*it.action));
+        let branches = story.branches.iter().map(|it| format!("{} {}", it.fork, word(&it.steps)));
+        assert_eq!(word(&story.steps), "adf");
+        assert_eq!(Vec::from_iter(branches), ["1 bc", "2 e", "3 g", "3 h"]);
+    }
+}
