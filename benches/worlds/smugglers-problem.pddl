@@ -1,0 +1,15 @@
+(define (problem dark-of-the-moon)
+  (:domain smugglers)
+  (:objects fisherman landlady exciseman justice - person
+            brandy lace - cargo
+            lugger cove clifftop inn custom-house manor - place)
+  (:init (at fisherman cove) (boatman fisherman) (intends fisherman (paid fisherman))
+         (at landlady inn) (moneyed landlady) (intends landlady (has landlady brandy))
+         (at exciseman custom-house) (officer exciseman)
+         (at justice manor) (magistrate justice)
+         (stowed brandy lugger) (stowed lace lugger) (watched cove)
+         (crossing cove lugger) (crossing lugger cove)
+         (lane cove clifftop) (lane clifftop cove) (lane clifftop inn) (lane inn clifftop)
+         (lane clifftop custom-house) (lane custom-house clifftop)
+         (lane custom-house manor) (lane manor custom-house))
+  (:goal (and (impounded brandy) (not (paid fisherman)))))
