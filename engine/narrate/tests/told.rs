@@ -257,9 +257,48 @@ fn a_thwarted_plan_is_told_without_its_imagined_steps() {
     assert!(!text.contains("sail"), "{text}");
 }
 
+const VOYAGE: &str = "local Person = kind 'Person'
+    local who, ada = Person 'who', Person.named 'Ada' { pronoun = 'she' }
+    local packed, paid, gone = fact 'packed' {}, fact 'paid' {}, fact 'gone' { who }
+    local snow = fact 'snowing' {}
+    action 'pack' { who, by = who, makes = packed, says = '{who} [pack]' }
+    action 'pay' { who, by = who, makes = paid, says = '{who} [pay] the fare' }
+    action 'sail' { who, by = who, needs = { packed, no(snow) }, makes = gone(who), says = '{who} [sail]' }
+    action 'ride' { who, by = who, needs = paid, makes = gone(who), says = '{who} [ride] away' }
+    happening 'snow' { makes = snow, says = 'snow [fall]' }
+    start { wants(ada, gone(ada)) }
+    ending {}";
+
+#[test]
+fn one_who_changes_plans_and_succeeds_is_not_said_to_fail() {
+    let text = tell(&lua(VOYAGE), &["pack, Ada", "snow", "pay, Ada", "ride, Ada"], Rules::Conflict);
+    assert_tells(&text, &["wanted to be gone", "packed", "paid the fare", "rode away"]);
+    assert!(!text.contains("nothing") && !text.contains("sail"), "{text}");
+}
+
+#[test]
+fn a_plan_that_the_story_outruns_is_unfinished_and_not_failed() {
+    let text = tell(&lua(VOYAGE), &["pack, Ada"], Rules::Conflict);
+    assert_tells(&text, &["packed", "still meant to sail", "plan to be gone remained unfinished"]);
+}
+
+#[test]
+fn no_pronoun_stands_before_who_or_in_a_list() {
+    let world = lua(include_str!("../../../worlds/aladdin.lua"));
+    let mut story: serde_json::Value = serde_json::from_str(MOTIVATED).unwrap();
+    let steps: Vec<_> = serde_json::from_value(story["steps"].take()).unwrap();
+    let plan = judge(&world, &steps, Rules::Intentional);
+    for text in (0..200).map(|seed| narrate(&world, &plan, seed).text()) {
+        let slips = [" her, who", "He and ", " and she exchanged", " and she wed"];
+        assert!(!slips.iter().any(|slip| text.contains(slip)), "{text}");
+    }
+}
+
 #[test]
 fn the_manuals_worlds_have_the_stories_that_it_describes() {
-    let [fair, gate, cycling] = examples(include_str!("../../../docs/worlds.md"), "lua")[..] else {
+    let [fair, gate, shower, frost, cycling] =
+        examples(include_str!("../../../docs/worlds.md"), "lua")[..]
+    else {
         panic!("an example has no test");
     };
     let told = |source, steps: &[&str]| tell(&lua(source), steps, Rules::Intentional);
@@ -271,6 +310,16 @@ fn the_manuals_worlds_have_the_stories_that_it_describes() {
     assert_tells(
         &told(gate, &steps),
         &["Ada asked Bram to see that the gate was open", "Ada left"],
+    );
+    let steps = [
+        "travel, Ada, the mill, the bridge",
+        "rain, Ada, the bridge",
+        "travel, Ada, the bridge, the fair",
+    ];
+    assert_tells(&told(shower, &steps), &["shower caught"]);
+    assert_tells(
+        &tell(&lua(frost), &["pack, Ada", "frost"], Rules::Conflict),
+        &["packed a trunk", "meant to sail south", "would come to nothing", "frost fell"],
     );
     let steps = ["travel, Ada, the mill, the ford", "travel, Ada, the ford, the fair"];
     assert_tells(&told(cycling, &steps), &["wanted to get to the fair", "cycled to the ford"]);

@@ -3,7 +3,7 @@
 mod background;
 mod results;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use storyloom_story::{Atom, Event, Fact, Frame, Goal, Literal, Plan, ThingId, Value};
 
@@ -27,8 +27,9 @@ pub enum Move<'p> {
     Act { event: &'p Event, reason: Reason<'p>, success: Option<Success> },
     /// The last event also brought these about.
     Results(Vec<Literal<&'p Fact>>),
-    /// A character's plan will not be finished.
-    Thwarted { who: ThingId, goal: &'p Goal },
+    /// A character's plan will not be finished. `meant` are the acts that it lacks, and `pending`
+    /// is whether the story ends with the plan still under way.
+    Thwarted { who: ThingId, goal: &'p Goal, meant: Vec<&'p Event>, pending: bool },
     /// How things stand at last: what has changed, and what is still so.
     Ending { changed: Vec<Literal<&'p Fact>>, still: Vec<Literal<&'p Fact>> },
 }
@@ -69,6 +70,7 @@ pub enum Success {
 /// The moves that tell a plan, in paragraphs.
 pub fn outline<'p>(cast: &Cast, plan: &'p Plan) -> Vec<Vec<Move<'p>>> {
     let mut threads = vec![Threads::default(); plan.events.len()];
+    let mut last_tries = HashMap::new();
     for frame in &plan.frames {
         let mut real =
             frame.steps.iter().filter(|&&step| plan.events[step].branch.is_none()).peekable();
@@ -77,8 +79,16 @@ pub fn outline<'p>(cast: &Cast, plan: &'p Plan) -> Vec<Vec<Move<'p>>> {
             threads[step].serves.push(frame);
         }
         threads[last].ends.push(frame);
+        let last_try = last_tries.entry((frame.actor, &frame.goal, frame.motive)).or_insert(last);
+        *last_try = last.max(*last_try);
         if let Some(motive) = frame.motive {
             threads[motive].motivates.push(frame);
+        }
+    }
+    // One who goes on pursuing a goal has only changed plans, and is not yet thwarted.
+    for (index, threads) in threads.iter_mut().enumerate() {
+        if plan.events[index].branch.is_some() {
+            threads.ends.retain(|it| last_tries[&(it.actor, &it.goal, it.motive)] == index);
         }
     }
     let mut teller = Teller {
@@ -95,7 +105,7 @@ pub fn outline<'p>(cast: &Cast, plan: &'p Plan) -> Vec<Vec<Move<'p>>> {
     for (index, threads) in threads.iter().enumerate() {
         match plan.events[index].branch {
             None => teller.event(index, threads),
-            Some(_) => teller.thwarted(&threads.ends),
+            Some(_) => teller.thwarted(index, &threads.ends),
         }
     }
     let Teller { mut paragraphs, mut moves, results, .. } = teller;
@@ -253,10 +263,15 @@ impl<'p> Teller<'_, 'p> {
         args.any(|arg| matches!(arg, Value::Goal(task) if frame.goal.literals() == std::slice::from_ref(task)))
     }
 
-    fn thwarted(&mut self, frames: &[&'p Frame]) {
+    fn thwarted(&mut self, index: usize, frames: &[&'p Frame]) {
+        let events = &self.plan.events;
+        let pending = events[index..].iter().all(|event| event.branch.is_some());
         for frame in frames {
             if self.wanted.remove(&(frame.actor, &frame.goal, frame.motive)) {
-                self.moves.push(Move::Thwarted { who: frame.actor, goal: &frame.goal });
+                let steps = frame.steps.iter().map(|&step| &events[step]);
+                let meant = steps.filter(|event| event.branch.is_some()).collect();
+                let (who, goal) = (frame.actor, &frame.goal);
+                self.moves.push(Move::Thwarted { who, goal, meant, pending });
             }
         }
     }

@@ -85,12 +85,8 @@ impl Realiser<'_> {
                 let clauses = self.gathered(literals);
                 self.list(&["now "], clauses.iter().map(|it| (it, Form::Past)).collect());
             }
-            Move::Thwarted { who, goal } => {
-                self.begin(&["but "]);
-                self.page.mention(*who, Case::Possessive);
-                self.page.write(" plan to ");
-                self.aims(goal, *who);
-                self.page.write(" would come to nothing");
+            Move::Thwarted { who, goal, meant, pending } => {
+                self.thwarted(*who, goal, meant, *pending)
             }
             Move::Ending { changed, still } => self.ending(changed, still),
         }
@@ -232,7 +228,27 @@ impl Realiser<'_> {
         self.wanter = Some(who);
     }
 
-    fn act(&mut self, event: &Event, reason: Reason, succeeds: bool) {
+    /// Tells imagined acts only as what their own actor meant to do.
+    fn thwarted(&mut self, who: ThingId, goal: &Goal, meant: &[&Event], pending: bool) {
+        let mut acts: Vec<_> = meant.iter().map(|event| self.event(event)).collect();
+        acts.retain(|act| act.subject() == Some(who) && act.template.is_simple());
+        if !acts.is_empty() {
+            self.begin(&[""]);
+            self.page.mention(who, Case::Subject);
+            self.page.write(if pending { " still meant to " } else { " meant to " });
+            for (index, act) in acts.iter().enumerate() {
+                self.page.write(separator(index, acts.len()));
+                self.say_predicate(act, Form::Bare, Some(who));
+            }
+        }
+        self.begin(&["but "]);
+        self.page.mention(who, Case::Possessive);
+        self.page.write(" plan to ");
+        self.aims(goal, who);
+        self.page.write(if pending { " remained unfinished" } else { " would come to nothing" });
+    }
+
+    fn event<'p>(&mut self, event: &'p Event) -> Clause<'p> {
         let action = &self.cast.world[event.step.action];
         let template = self.choose(&action.wording.says, &action.params);
         let template = template.unwrap_or_else(|| unworded::event(self.cast, event));
@@ -241,7 +257,11 @@ impl Realiser<'_> {
             Value::Goal(goal) => Filler::Goal(goal, recipient(event, goal)),
         });
         let actors = event.actors.iter().map(|&actor| Filler::Things(vec![actor]));
-        let clause = Clause { template, fillers: args.chain(actors).collect(), undone: false };
+        Clause { template, fillers: args.chain(actors).collect(), undone: false }
+    }
+
+    fn act(&mut self, event: &Event, reason: Reason, succeeds: bool) {
+        let clause = self.event(event);
         self.voiced = false;
         // Acts share a sentence only if they share a motive, or have none.
         let aimless = reason == Reason::Unsaid && !succeeds && !event.actors.is_empty();
