@@ -7,7 +7,7 @@ use storyloom_text::{sentences, tokens};
 
 use crate::{
     planning::is_motivated,
-    user::{User, data},
+    user::{User, data, steps},
 };
 
 /// The arguments that name one of Glaive's worlds.
@@ -26,6 +26,19 @@ fn glaives_worlds_have_intentional_stories() {
         assert!(is_motivated(&told.record()), "{name}");
         user.run(&format!("check {world} --story story.json")).exits(0);
     }
+}
+
+#[test]
+fn a_thwarted_story_of_glaives_western_is_marked_told_and_read_back() {
+    let (Some(data), user) = (data(), User::new()) else { return };
+    let world = format!("{} --never '(heal)'", glaive(&data, "western"));
+    let told = user.run(&format!("tell {world} --json")).exits(0);
+    user.write("story.json", &told.out);
+    user.run(&format!("check {world} --story story.json")).exits(0);
+    let story = told.record();
+    assert!(steps(&story).iter().any(|step| step.starts_with("~heal")), "{story}");
+    let text = story["text"].as_str().unwrap();
+    assert!(text.contains("meant to") && !text.contains("healed"), "{text}");
 }
 
 #[test]

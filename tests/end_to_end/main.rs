@@ -3,11 +3,15 @@
 
 mod bad_input;
 mod benchmarks;
+mod conflict;
+mod constraining;
 mod evaluating;
 mod loading;
 mod models;
 mod planning;
+mod resuming;
 mod settings;
+mod stopping;
 mod user;
 mod watching;
 mod writing;

@@ -123,6 +123,10 @@ fn a_second_ctrl_c_ends_a_plugin_that_will_not_stop() {
     training.says("saved");
     training.ctrl_c();
     training.says("not listening");
+    // `timeout` sends its signal twice, so an immediate repeat is the same request.
+    training.ctrl_c();
+    std::thread::sleep(std::time::Duration::from_millis(1100));
+    assert!(training.is_running());
     training.ctrl_c();
     training.finish().exits(130);
     assert_eq!(opening(&user, "model"), "A fox saw a crow.");

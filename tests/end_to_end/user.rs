@@ -23,6 +23,11 @@ const PATIENCE: Duration = Duration::from_secs(600);
 /// A world with one story: Ada walks from the mill to the fair.
 pub const FAIR: &str = include_str!("fair.lua");
 
+/// Pages of the manual.
+pub const COMMANDS: &str = include_str!("../../docs/commands.md");
+pub const PROTOCOLS: &str = include_str!("../../docs/protocols.md");
+pub const WORLDS: &str = include_str!("../../docs/worlds.md");
+
 /// Two stories and five sentences.
 pub const TALES: &str = r#"{"title": "Fox", "text": "A fox saw a crow. The crow had cheese. She sang."}
 {"title": "Hare", "text": "The hare slept. The tortoise won."}
@@ -137,6 +142,22 @@ pub fn walk(from: &str, to: &str) -> String {
     format!("STEPS={:?}", steps.to_string())
 }
 
+/// The first example in a page of the manual after a heading.
+pub fn example<'a>(page: &'a str, heading: &str) -> &'a str {
+    let block = page.split_once(&format!("# {heading}\n")).unwrap().1.split("```").nth(1).unwrap();
+    block.split_once('\n').unwrap().1
+}
+
+/// A story's steps, each as `action, argument, argument`, with `~` before one that is imagined.
+pub fn steps(story: &Value) -> Vec<String> {
+    let show = |step: &Value| {
+        let words = [&step["action"]].into_iter().chain(step["args"].as_array().unwrap());
+        let words = Vec::from_iter(words.map(|word| word.as_str().unwrap())).join(", ");
+        if step["happens"] == false { format!("~{words}") } else { words }
+    };
+    story["steps"].as_array().unwrap().iter().map(show).collect()
+}
+
 /// The folder of benchmarks and corpora, for the tests that need it.
 pub fn data() -> Option<PathBuf> {
     let folder = env::var_os("STORYLOOM_DATA").map(|folder| fs::canonicalize(folder).unwrap());
@@ -188,6 +209,10 @@ impl Running {
     pub fn ctrl_c(&self) {
         let kill = format!("kill -INT {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    pub fn is_running(&mut self) -> bool {
+        self.child.try_wait().unwrap().is_none()
     }
 
     pub fn finish(mut self) -> Output {

@@ -74,6 +74,14 @@ fn retrieval_suggests_the_successor_of_the_match_and_names_its_source() {
 }
 
 #[test]
+fn retrieval_closes_an_unfinished_opening_before_its_own_sentence() {
+    let user = User::new();
+    user.run("train retrieval tales.jsonl --out index").exits(0);
+    let told = user.run("tell -g index --opening 'Once a hare slept'").exits(0);
+    assert_eq!(told.out, "Once a hare slept. The tortoise won.\n");
+}
+
+#[test]
 fn a_generator_that_cannot_do_what_is_asked_says_what_to_do() {
     let user = User::new();
     user.run("suggest --after Hello.").exits(1).says("cannot continue").says("storyloom train");

@@ -1,7 +1,7 @@
 //! What the world language makes of right and wrong scripts.
 
 use storyloom_script::{Options, Script, load_world};
-use storyloom_story::{Condition, Rules, World};
+use storyloom_story::{Condition, Demand, Rules, World};
 
 /// Three lines, so that a test's own text starts on line 4.
 const PRELUDE: &str = r#"local Person, Place = kind "Person", kind "Place"
@@ -92,6 +92,23 @@ fn each_mistake_gets_one_message_that_names_it() {
         ("Person.named 'Bob' { pronoun = 'hee' }", "expected \"she\", \"he\""),
         ("kind 'King' { Person }", "needs a key"),
         ("rules 'casual'", "no rules are called `casual`"),
+        ("must { ada }", "expected an event or a condition, but found the thing `Ada`"),
+        ("must { rich(who) }", "`who` is not a variable of the constraint"),
+        ("never { rich(any) }", "found `any`, which only an event can take"),
+        ("must { happening 'go' { who } (who) }", "expected a thing, a goal or `any`"),
+        ("must { happening 'go' { who } (mill) }", "the `who` of `go` must be"),
+        ("must { happening 'go' { who } (ada, any) }", "`go` takes 1 argument, not 2"),
+        ("must { happening 'go' { goal 'g' } (all { rich(ada), rich(ada) }) }", "is one fact"),
+        ("start { happening 'go' {} () }", "expected a fact or a condition, but found an event"),
+        ("in_order { rich(ada),\n rich(ada) }", "(rich Ada) cannot come after itself"),
+        ("local go = happening 'go' { who } in_order { go(ada), go }", "which is a case of it"),
+        ("length { min = 5, max = 3 }", "no length is at least 5 and at most 3"),
+        ("length { 3, 5 }", "write `length(7)` or"),
+        ("length(3, 5)", "write `length(7)` or"),
+        ("length { mx = 3 }", "did you mean `max`?"),
+        ("length(-1)", "from 0 to 2000, but found -1"),
+        ("length(2.5)", "but found 2.5"),
+        ("imagination(17)", "from 1 to 16, but found 17"),
         ("for _ in ipairs(peple) do end", "`peple` is not defined"),
         ("_ = 1 + cuont", "`cuont` is not defined"),
     ] {
@@ -101,6 +118,29 @@ fn each_mistake_gets_one_message_that_names_it() {
     }
     assert!(mistakes("ending {}").contains("already has an ending, at town.lua:4"));
     assert!(load("").unwrap_err().contains("no ending"));
+}
+
+#[test]
+fn constraints_mean_what_a_callers_moments_do() {
+    let world = load(
+        "local ask = happening 'ask' { who, to, goal 'task' }
+         in_order { ask(any, mill, no(rich(ada))), ask(ada, any, at(ada, mill)) }
+         never { ask, ask(ada) }
+         length(3) imagination(6) ending {}",
+    )
+    .unwrap();
+    let moments = |text| world.parse_moments(text).unwrap();
+    let expected = [
+        Demand::InOrder(moments(
+            r#"(ask _ "the mill" (not (rich Ada))) (ask Ada _ (at Ada "the mill"))"#,
+        )),
+        Demand::Never(moments("(ask)").remove(0)),
+        Demand::Never(moments("(ask Ada)").remove(0)),
+        Demand::AtLeast(3),
+        Demand::AtMost(3),
+    ];
+    assert_eq!(Vec::from_iter(world.constraints.iter().map(|it| it.demand.clone())), expected);
+    assert_eq!(world.imagination, 6);
 }
 
 #[test]
