@@ -164,12 +164,16 @@ impl Draft {
     /// The problem file, and the witness as a solution file.
     pub fn finish(self, name: &str, domain: &str) -> (String, String) {
         let objects = self.objects.iter().map(|object| format!("{object} - {}", object.kind));
-        let [objects, facts, ending, steps] =
-            [objects.collect(), Vec::from_iter(self.facts), self.ending, self.witness]
-                .map(|lines| lines.join("\n    "));
+        // Glaive refuses a conjunction of one.
+        let goal = match &self.ending[..] {
+            [only] => only.clone(),
+            all => format!("(and {})", all.join(" ")),
+        };
+        let [objects, facts, steps] = [objects.collect(), Vec::from_iter(self.facts), self.witness]
+            .map(|lines| lines.join("\n    "));
         let problem = format!(
             "(define (problem {name})\n  (:domain {domain})\n  (:objects\n    {objects})\n  \
-             (:init\n    {facts})\n  (:goal (and\n    {ending})))\n"
+             (:init\n    {facts})\n  (:goal {goal}))\n"
         );
         (
             problem,
