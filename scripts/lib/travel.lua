@@ -65,7 +65,10 @@ function travel.new(options)
     return all(present)
   end
 
-  return strict({ Place = Place, at = at, road = road, travel = journey, route = route, together = together }, "the map")
+  return strict(
+    { Place = Place, at = at, road = road, travel = journey, route = route, together = together },
+    "the map"
+  )
 end
 
 return travel

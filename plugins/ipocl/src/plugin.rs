@@ -104,7 +104,7 @@ impl Generator for Ipocl {
         for index in 0..count {
             let story =
                 planner.tell(effort).map_err(|why| failure(why, index, settings, memory))?;
-            if shortest && index == 0 && !story.proven_shortest {
+            if shortest && !story.proven_shortest && (index == 0 || host.cancelled()) {
                 let steps = story.story.steps.len();
                 host.log(&format!("{steps} steps is the best so far; it is not proven shortest"));
             }

@@ -115,7 +115,8 @@ pub fn repeated_moments(world: &World) -> Vec<Problem> {
     let repeat = |(constraint, moments): &(usize, Vec<Moment<Formula>>)| {
         let origin = world.constraints[*constraint].origin.clone();
         if moments.len() > MOST_STEPS {
-            return Some(Problem { message: format!("an order of over {MOST_STEPS}"), origin });
+            let message = format!("an order has at most {MOST_STEPS} moments");
+            return Some(Problem { message, origin });
         }
         let (earlier, later) = moments.iter().enumerate().find_map(|(index, later)| {
             Some((moments[..index].iter().find(|earlier| includes(later, earlier))?, later))
