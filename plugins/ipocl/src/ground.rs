@@ -4,12 +4,14 @@ use std::rc::Rc;
 
 use storyloom_story::{
     Effort, Halt, Moment, Rules,
-    ground::{Cast, Formula, Lit, Monitor, OpId, Passed, Rule, Simulator, State, Task},
+    ground::{Cast, Formula, Lit, Monitor, OpId, Passed, Rule, Task},
+    validate::Imagination,
 };
 
 use crate::{
     motives::Motives,
     relaxation::{Graph, Node},
+    search::Stage,
 };
 
 pub struct Ground {
@@ -24,14 +26,15 @@ pub struct Ground {
 }
 
 impl Ground {
+    /// Grounds a cast, which is from then on what the stage's validator imagines.
     pub fn new(
-        simulator: &mut Simulator,
-        start: &State,
+        stage: &mut Stage,
         cast: &Cast,
         rules: Rules,
         effort: &mut Effort,
     ) -> Result<Self, Halt> {
-        let task = Task::new(simulator, start, cast, effort)?;
+        let simulator = &mut stage.validator.simulator;
+        let task = Rc::new(Task::new(simulator, stage.beginning.run.last(), cast, effort)?);
         let motives = Motives::new(&task, simulator.minds(), rules, effort)?;
         let graph = Graph::new(&task, simulator, &motives, rules);
         let is_forbidden = |&op: &OpId| {
@@ -42,7 +45,8 @@ impl Ground {
         };
         let forbidden = task.ops().filter(is_forbidden).collect();
         let idle = task.ops().filter(|&op| is_idle(&task[op].operator.rule)).collect();
-        Ok(Self { idle, rules, task: Rc::new(task), motives, graph, forbidden })
+        stage.validator.imagination = Some(Imagination::new(Rc::clone(&task)));
+        Ok(Self { idle, rules, task, motives, graph, forbidden })
     }
 
     /// The ending, and the author's moments that are still to come.

@@ -3,8 +3,11 @@
 //! A world is grounded (`ground`), pruned to the steps that could have a motive (`motives`) and
 //! relaxed (`relaxation`). Two searches share all that: `plan_space`, which is IPOCL, and
 //! `forward`. The `portfolio` takes turns among them, `polish` cuts what is idle, and `variety`
-//! keeps each story apart from the last. [`Planner`] puts these together, and `plugin` exports it.
+//! keeps each story apart from the last. A long story, or a world too large to ground, is
+//! planned in `episodes`, each with a cast that the `scout` picks.
+//! [`Planner`] puts these together, and `plugin` exports it.
 
+mod episodes;
 mod forward;
 mod ground;
 mod motives;
@@ -13,11 +16,14 @@ mod planner;
 mod plugin;
 mod polish;
 mod portfolio;
+mod reasons;
 mod relaxation;
+mod scout;
 mod search;
 mod variety;
 
-pub use planner::{NoStory, Planner, Settings, Told};
+pub use planner::{Planner, Settings, Told};
 pub use portfolio::Search;
+pub use reasons::NoStory;
 
 storyloom_sdk::export!(plugin::Ipocl);

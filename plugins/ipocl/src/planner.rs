@@ -1,24 +1,28 @@
 //! The planner as a whole: one story after another, each different, or the reason for no more.
 
-use std::rc::Rc;
-
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 use storyloom_story::{
-    Effort, Halt, MOST_STEPS, Moment, Problems, Rules, Step, Story, Validator, World,
-    ground::{Cast, OpId, Passed, Reach, Rule, Simulator},
-    validate::Imagination,
+    Effort, Halt, MOST_STEPS, Problems, Rules, Step, Story, World,
+    ground::{Cast, OpId},
 };
 
 use crate::{
+    episodes,
     ground::Ground,
     portfolio::{Bans, Portfolio, Search},
+    reasons::{NoStory, unreachable},
     relaxation::{Costs, NEVER},
-    search::{Beginning, Doubts, Finish},
+    scout::Scout,
+    search::{Doubts, Finish, Stage},
     variety::{Variety, distance},
 };
 
+/// The least that grounding the whole world is allowed, enough for some ten thousand steps.
+const GROUNDING: u64 = 1_500_000;
+/// The least that searching it is allowed before episodes get a turn.
+const SEARCHING: u64 = 8_000_000;
 /// After the first story, one set of bans gets this many times the work that the first took.
 const PATIENCE: u64 = 3;
 /// And the search for one more story as a whole gets this many times as much again.
@@ -54,128 +58,154 @@ pub struct Told {
     pub proven_shortest: bool,
 }
 
-/// Why there is no next story.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum NoStory {
-    /// This part of the ending or of a constraint can never come about, for want of a motive if
-    /// `unmotivated`.
-    Unreachable {
-        /// The part, as an s-expression.
-        target: String,
-        /// Whether it could if nobody needed a reason.
-        unmotivated: bool,
-    },
-    /// A complete search found none.
-    Exhausted,
-    /// There is none within this many steps.
-    Length(usize),
-    /// The searches ended, but none of them was complete.
-    Unproven,
-    /// Many tries gave no new story.
-    Fruitless,
-    /// Work was halted.
-    Halted(Halt),
-}
-
-impl From<Halt> for NoStory {
-    fn from(halt: Halt) -> Self {
-        Self::Halted(halt)
-    }
-}
-
 /// Tells the stories of one world.
 pub struct Planner<'w> {
     settings: Settings,
-    portfolio: Portfolio<'w>,
-    ground: Option<Rc<Ground>>,
+    stage: Stage<'w>,
+    portfolio: Portfolio,
+    /// The whole world, once it has been grounded.
+    ground: Option<Ground>,
+    /// What is left to try in it, and why what was tried may have missed a story.
     variety: Variety,
-    told: Vec<Vec<Step>>,
     doubts: Doubts,
-    /// The work that the first story took.
+    told: Vec<Vec<Step>>,
+    /// The work that the first story took, and whether it came in episodes.
     work: u64,
+    episodic: bool,
+}
+
+/// A story, with how many steps were grounded for it and which were banned.
+struct Find {
+    story: Story,
+    grounded: usize,
+    bans: Vec<OpId>,
 }
 
 impl<'w> Planner<'w> {
     /// A planner that goes on from `history`, whose steps must be able to happen but need no motives.
     pub fn new(world: &'w World, history: &[Step], settings: Settings) -> Result<Self, Problems> {
-        let mut validator = Validator::new(world, settings.rules)?;
-        validator.history = history.len();
-        let (run, passed) = validator.begin(history)?;
-        let portfolio = Portfolio {
-            validator,
-            beginning: Beginning { run, passed },
-            search: settings.search,
-            random: ChaCha8Rng::seed_from_u64(settings.seed),
-            habits: FxHashMap::default(),
-            nodes: 0,
-        };
-        let (ground, told, doubts, work) = Default::default();
-        Ok(Self { settings, portfolio, ground, variety: Variety::new(), told, doubts, work })
+        let stage = Stage::new(world, settings.rules, history)?;
+        let random = ChaCha8Rng::seed_from_u64(settings.seed);
+        let portfolio =
+            Portfolio { search: settings.search, random, habits: FxHashMap::default(), nodes: 0 };
+        let (ground, told, doubts, work, episodic) = Default::default();
+        Ok(Self {
+            settings,
+            stage,
+            portfolio,
+            ground,
+            variety: Variety::new(),
+            doubts,
+            told,
+            work,
+            episodic,
+        })
     }
 
     /// The next story: one that leaves out some step of each earlier one.
     pub fn tell(&mut self, effort: &mut Effort) -> Result<Told, NoStory> {
-        let ground = self.ground(effort)?;
-        let (before, first) = (effort.spent(), self.told.is_empty());
-        let patience = if first { u64::MAX } else { self.work * PATIENCE };
-        let allowance = patience.saturating_mul(PERSISTENCE);
-        let found = effort.within(allowance, |effort| self.another(&ground, patience, effort))?;
-        let (mut story, bans) = found.ok_or(NoStory::Fruitless)?.ok_or_else(|| self.why_none())?;
-        if first {
+        let Find { mut story, grounded, bans } = if self.told.is_empty() {
+            let before = effort.spent();
+            let first = self.first(effort)?;
             self.work = LEAST_WORK.max(effort.spent() - before);
+            first
+        } else {
+            let allowance = self.work * PATIENCE * PERSISTENCE;
+            let found = effort.within(allowance, |effort| self.next(effort))?;
+            found.ok_or(NoStory::Fruitless)?.ok_or_else(|| self.why_none())?
+        };
+        let proven_shortest = self.settings.shortest && self.shorten(&mut story, &bans, effort)?;
+        let steps = &story.steps[self.stage.validator.history..];
+        if let Some(ground) = &self.ground {
+            self.variety.tell(ground, steps);
         }
-        let proven_shortest =
-            self.settings.shortest && self.shorten(&ground, &mut story, &bans, effort)?;
-        self.variety.retry(bans);
-
-        let steps = &story.steps[self.portfolio.validator.history..];
-        let ops = ground.motives.usable.iter().copied();
-        self.variety
-            .tell(ops.filter(|&op| steps.contains(&ground.task[op].operator.step)).collect());
         for step in steps {
             *self.portfolio.habits.entry(step.clone()).or_default() += 1;
         }
         let distance = self.told.iter().map(|earlier| distance(earlier, steps)).min();
         self.told.push(steps.to_vec());
         let nodes = std::mem::take(&mut self.portfolio.nodes);
-        Ok(Told {
-            story,
-            nodes,
-            ground_steps: ground.task.operators.len(),
-            distance,
-            proven_shortest,
-        })
+        Ok(Told { story, nodes, ground_steps: grounded, distance, proven_shortest })
     }
 
-    fn ground(&mut self, effort: &mut Effort) -> Result<Rc<Ground>, NoStory> {
-        if let Some(ground) = &self.ground {
-            return Ok(Rc::clone(ground));
+    /// Takes turns between the whole world, which alone can prove that there is no story, and
+    /// episodes, which can cope with more. Each turn of the first is longer than the last.
+    fn first(&mut self, effort: &mut Effort) -> Result<Find, NoStory> {
+        let before = effort.spent();
+        let world = self.stage.validator.simulator.world();
+        let mut grounding = Some(GROUNDING);
+        for tries in 0.. {
+            let spent = effort.spent() - before;
+            if let Some(allowance) = grounding.filter(|&it| tries == 0 || spent > 3 * it) {
+                grounding = self.ground_whole(allowance, effort)?.then_some(3 * allowance);
+            }
+            if self.ground.is_some() {
+                let allowance =
+                    if episodes::are_several(world) { SEARCHING.max(spent) } else { u64::MAX };
+                if let Some(found) =
+                    effort.within(allowance, |effort| self.unlike_all(u64::MAX, effort))?
+                {
+                    return found.ok_or_else(|| self.why_none());
+                }
+                self.variety = Variety::new();
+            }
+            if let Some(found) = self.in_episodes(tries, effort)? {
+                self.episodic = true;
+                return Ok(found);
+            }
+            let (simulator, beginning) = (&self.stage.validator.simulator, &self.stage.beginning);
+            if tries == 0
+                && Scout::new(simulator, beginning, self.settings.rules, effort)?.is_hopeless()
+            {
+                break;
+            }
         }
-        let Portfolio { validator, beginning, .. } = &mut self.portfolio;
-        let rules = match (self.settings.rules, self.settings.search) {
-            (Rules::Conflict, Search::PlanSpace) => Rules::Intentional,
-            (rules, _) => rules,
+        Err(NoStory::Hopeless)
+    }
+
+    fn next(&mut self, effort: &mut Effort) -> Result<Option<Find>, Halt> {
+        if !self.episodic {
+            return self.unlike_all(self.work * PATIENCE, effort);
+        }
+        (1..).find_map(|tries| self.in_episodes(tries % 4, effort).transpose()).transpose()
+    }
+
+    /// Tries to ground the whole world, and says whether more work might yet do it.
+    fn ground_whole(&mut self, allowance: u64, effort: &mut Effort) -> Result<bool, NoStory> {
+        let blank = self.stage.validator.simulator.clone();
+        let rules = self.settings.search.rules(self.settings.rules);
+        let ground = effort
+            .within(allowance, |it| Ground::new(&mut self.stage, &Cast::default(), rules, it));
+        let Ok(Some(ground)) = ground else {
+            self.stage.validator.simulator = blank;
+            return match ground {
+                Err(Halt::Memory) => Ok(false),
+                other => Ok(other.map(|_| true)?),
+            };
         };
-        let start = beginning.run.last();
-        let ground = Ground::new(&mut validator.simulator, start, &Cast::default(), rules, effort)?;
-        validator.imagination = Some(Imagination::new(Rc::clone(&ground.task)));
-        if rules == self.settings.rules
-            && let Some(reason) = unreachable(&ground, &validator.simulator, &beginning.passed)
+        if let Some(why) =
+            unreachable(&self.stage, &ground).filter(|_| rules == self.settings.rules)
         {
-            return Err(reason);
+            return Err(why);
         }
-        Ok(Rc::clone(self.ground.insert(Rc::new(ground))))
+        self.ground = Some(ground);
+        Ok(false)
     }
 
-    /// A story unlike those told, with the bans that it was found under.
-    fn another(
-        &mut self,
-        ground: &Ground,
-        patience: u64,
-        effort: &mut Effort,
-    ) -> Result<Option<(Story, Vec<OpId>)>, Halt> {
-        let Portfolio { validator, beginning, .. } = &self.portfolio;
-        let targets = ground.targets(validator.simulator.monitor(), &beginning.passed);
+    fn in_episodes(&mut self, tries: u32, effort: &mut Effort) -> Result<Option<Find>, Halt> {
+        let found = episodes::plan(&self.stage, &mut self.portfolio, tries, effort)?;
+        let repeats = |story: &Story| {
+            self.told.iter().any(|it| it.iter().all(|step| story.steps.contains(step)))
+        };
+        let found = found.filter(|(story, _)| !repeats(story));
+        Ok(found.map(|(story, grounded)| Find { story, grounded, bans: Vec::new() }))
+    }
+
+    /// Searches the whole world under bans that rule out each story told.
+    fn unlike_all(&mut self, patience: u64, effort: &mut Effort) -> Result<Option<Find>, Halt> {
+        let Some(ground) = &self.ground else { return Ok(None) };
+        let targets =
+            ground.targets(self.stage.validator.simulator.monitor(), &self.stage.beginning.passed);
         let mut costs = Costs::new(&ground.graph);
         let mut reachable = |bans: &[OpId], effort: &mut Effort| {
             let mut weights = vec![1; ground.task.operators.len()];
@@ -188,8 +218,13 @@ impl<'w> Planner<'w> {
             self.variety.next(&mut self.portfolio.random, effort, &mut reachable)?
         {
             let limits = Bans { steps: &bans, length: MOST_STEPS };
-            match effort.within(patience, |effort| self.portfolio.find(ground, limits, effort))? {
-                Some(Finish::Found(story)) => return Ok(Some((story, bans))),
+            match effort
+                .within(patience, |it| self.portfolio.find(&mut self.stage, ground, limits, it))?
+            {
+                Some(Finish::Found(story)) => {
+                    self.variety.retry(bans.clone());
+                    return Ok(Some(Find { story, grounded: ground.task.operators.len(), bans }));
+                }
                 Some(Finish::Exhausted(doubts)) => {
                     self.doubts.length |= doubts.length;
                     self.doubts.inexact |= doubts.inexact;
@@ -204,13 +239,17 @@ impl<'w> Planner<'w> {
     /// Replaces a story with ever shorter ones, and says whether the last is proven shortest.
     fn shorten(
         &mut self,
-        ground: &Ground,
         story: &mut Story,
         bans: &[OpId],
         effort: &mut Effort,
     ) -> Result<bool, Halt> {
+        let Some(ground) = self.ground.as_ref().filter(|_| self.told.is_empty() || !self.episodic)
+        else {
+            return Ok(false);
+        };
         while let Some(length) = story.steps.len().checked_sub(1) {
-            match self.portfolio.find(ground, Bans { steps: bans, length }, effort) {
+            match self.portfolio.find(&mut self.stage, ground, Bans { steps: bans, length }, effort)
+            {
                 Ok(Finish::Found(shorter)) => *story = shorter,
                 Ok(Finish::Exhausted(doubts)) => return Ok(!doubts.inexact && bans.is_empty()),
                 Err(fault @ Halt::Fault(_)) => return Err(fault),
@@ -221,7 +260,7 @@ impl<'w> Planner<'w> {
     }
 
     fn why_none(&self) -> NoStory {
-        let most = *self.portfolio.validator.simulator.monitor().lengths.end();
+        let most = *self.stage.validator.simulator.monitor().lengths.end();
         match self.doubts {
             Doubts { inexact: true, .. } if !self.told.is_empty() => NoStory::Fruitless,
             Doubts { inexact: true, .. } => NoStory::Unproven,
@@ -229,37 +268,4 @@ impl<'w> Planner<'w> {
             Doubts { .. } => NoStory::Exhausted,
         }
     }
-}
-
-/// A part of the ending, or a moment of the author's, that not even the relaxation reaches.
-fn unreachable(ground: &Ground, simulator: &Simulator, passed: &Passed) -> Option<NoStory> {
-    let mut costs = Costs::new(&ground.graph);
-    costs.explore(&ground.task.start, &vec![1; ground.task.operators.len()]);
-    let mut causal = Reach::new(&ground.task.start);
-    let operators = || ground.task.operators.iter().map(|it| &it.operator);
-    let rules = operators().map(|it| &it.rule).chain(&ground.task.triggers);
-    rules.flat_map(Rule::writes).for_each(|lit| causal.add(lit));
-
-    let monitor = simulator.monitor();
-    let ending = simulator.ending().conjuncts().iter().map(|part| Moment::State(part.clone()));
-    let awaited = monitor.awaited(passed).map(|(it, index)| monitor.sequences[it].1[index].clone());
-    ending.chain(awaited).find_map(|moment| {
-        let reached = |node| costs.of(node) != NEVER;
-        let (motivated, possible) = match &moment {
-            Moment::State(formula) => {
-                let lit = |lit| ground.task.start.holds(lit) || reached(ground.graph.lit(lit));
-                (formula.evaluate(&lit), formula.evaluate(&|lit| causal.allows(lit)))
-            }
-            Moment::Event(pattern) => {
-                let mut ops =
-                    ground.task.ops().filter(|&op| pattern.matches(&ground.task[op].operator.step));
-                (
-                    ops.any(|op| reached(ground.graph.op(op))),
-                    operators().any(|it| pattern.matches(&it.step)),
-                )
-            }
-        };
-        let target = simulator.show_moment(&moment);
-        (!motivated).then_some(NoStory::Unreachable { target, unmotivated: possible })
-    })
 }

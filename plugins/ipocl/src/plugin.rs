@@ -138,6 +138,10 @@ fn failure(why: NoStory, told: usize, settings: Settings, memory: usize) -> Fail
             "no story exists under the {rules} rules: nobody can have a motive for the steps that \
              would bring about {target}"
         )),
+        NoStory::Hopeless => Failure::Exhausted(format!(
+            "no story exists under the {rules} rules: no steps can bring about all that the ending \
+             and the constraints ask"
+        )),
         NoStory::Exhausted if told == 0 => Failure::Exhausted(format!(
             "no story exists under the {rules} rules: every course of events was tried"
         )),

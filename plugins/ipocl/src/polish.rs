@@ -2,6 +2,10 @@
 
 use storyloom_story::{Branch, Effort, Halt, Story, Validator};
 
+/// The work allowed for deciding whether thwarted plans make a step spare. If it runs out, the step
+/// stays.
+const CUT: u64 = 3_000_000;
+
 /// A valid story from which no single step can be removed, and in which no run of one actor's steps
 /// can be left out with the rest still happening and the last state unchanged.
 ///
@@ -12,18 +16,31 @@ pub fn polish(
     effort: &mut Effort,
 ) -> Result<Option<Story>, Halt> {
     let Some(mut story) = validator.accept(story, effort)? else { return Ok(None) };
-    'shorter: loop {
-        let single = (validator.history..story.steps.len()).rev().map(|step| vec![step]);
-        let idle = idle_runs(validator, &story, effort)?;
-        for cut in idle.iter().cloned().chain(single) {
-            effort.spend(10 * story.steps.len())?;
-            if let Some(shorter) = validator.accept(&without(&story, &cut), effort)? {
-                story = shorter;
-                continue 'shorter;
-            }
+    loop {
+        let length = story.steps.len();
+        for step in (validator.history..length).rev() {
+            story = cut(validator, &story, &[step], effort)?.unwrap_or(story);
         }
-        return Ok(idle.is_empty().then_some(story));
+        if story.steps.len() < length {
+            continue;
+        }
+        let idle = idle_runs(validator, &story, effort)?;
+        match idle.iter().find_map(|run| cut(validator, &story, run, effort).transpose()) {
+            Some(shorter) => story = shorter?,
+            None => return Ok(idle.is_empty().then_some(story)),
+        }
     }
+}
+
+/// The story without these steps, if it is still one.
+fn cut(
+    validator: &mut Validator,
+    story: &Story,
+    steps: &[usize],
+    effort: &mut Effort,
+) -> Result<Option<Story>, Halt> {
+    effort.spend(5 * story.steps.len())?;
+    Ok(effort.within(CUT, |effort| validator.accept(&without(story, steps), effort))?.flatten())
 }
 
 /// The runs of one actor's steps that change nothing in the end.
@@ -42,7 +59,7 @@ fn idle_runs(
     let mut idle = Vec::new();
     for own in by_actor.values() {
         for run in (1..=own.len()).flat_map(|length| own.windows(length)) {
-            effort.spend(5 * story.steps.len())?;
+            effort.spend(3 * story.steps.len())?;
             if validator.outcome(&without(story, run).steps)? == last {
                 idle.push(run.to_vec());
             }

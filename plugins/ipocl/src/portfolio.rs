@@ -7,14 +7,14 @@ use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use storyloom_story::{Effort, Halt, MOST_STEPS, Rules, Step, Validator, ground::OpId};
+use storyloom_story::{Effort, Halt, MOST_STEPS, Rules, Step, ground::OpId};
 
 use crate::{
     forward::{Forward, Thwarting},
     ground::Ground,
     plan_space,
     relaxation::{Cost, NEVER},
-    search::{Attempt, Beginning, Doubts, Finish},
+    search::{Attempt, Doubts, Finish, Stage},
 };
 
 /// The first allowance, in passes over the relaxation.
@@ -40,6 +40,14 @@ pub enum Search {
     Forward,
 }
 
+impl Search {
+    /// The rules to search under. Plan-space search thwarts no plan, but an `intentional` story is
+    /// a `conflict` story too.
+    pub(crate) fn rules(self, asked: Rules) -> Rules {
+        if (self, asked) == (Self::PlanSpace, Rules::Conflict) { Rules::Intentional } else { asked }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Method {
     PlanSpace,
@@ -55,9 +63,7 @@ pub struct Bans<'a> {
     pub length: usize,
 }
 
-pub struct Portfolio<'w> {
-    pub validator: Validator<'w>,
-    pub beginning: Beginning,
+pub struct Portfolio {
     pub search: Search,
     pub random: ChaCha8Rng,
     /// How many of the stories so far have each step. Much-used steps weigh more.
@@ -65,20 +71,21 @@ pub struct Portfolio<'w> {
     pub nodes: u64,
 }
 
-impl Portfolio<'_> {
+impl Portfolio {
     pub fn find(
         &mut self,
+        stage: &mut Stage,
         ground: &Ground,
         bans: Bans,
         effort: &mut Effort,
     ) -> Result<Finish, Halt> {
-        let monitor = self.validator.simulator.monitor();
+        let monitor = stage.validator.simulator.monitor();
         let (least, most) = (*monitor.lengths.start(), bans.length.min(*monitor.lengths.end()));
-        let history = self.validator.history;
+        let history = stage.validator.history;
         if most < least.max(history) {
             return Ok(Finish::Exhausted(Doubts { length: true, inexact: false }));
         }
-        let (mut methods, mut decisive) = self.methods(ground);
+        let (mut methods, mut decisive) = self.methods(ground, stage.validator.rules);
         let mut allowance = FIRST_PASSES * (ground.graph.size() as u64 + 200);
         let mut doubts = Doubts { length: false, inexact: true };
         while !methods.is_empty() {
@@ -86,8 +93,8 @@ impl Portfolio<'_> {
                 let weights = self.weights(ground, bans);
                 let attempt = &mut Attempt {
                     ground,
-                    beginning: &self.beginning,
-                    validator: &mut self.validator,
+                    beginning: &stage.beginning,
+                    validator: &mut stage.validator,
                     weights: &weights,
                     lengths: least.saturating_sub(history)..=most - history,
                     random: &mut self.random,
@@ -126,11 +133,11 @@ impl Portfolio<'_> {
     }
 
     /// The searches to begin with, and those of them that can prove that there is no story.
-    fn methods(&self, ground: &Ground) -> (Vec<Method>, Vec<Method>) {
+    fn methods(&self, ground: &Ground, rules: Rules) -> (Vec<Method>, Vec<Method>) {
         let forward = |thwarting| Method::Forward(Forward { thwarting, merge: true });
         let (strict, thwarting) = (forward(Thwarting::Off), forward(Thwarting::On));
         let suits = ground.motives.usable.iter().all(|&op| ground.task[op].is_plain);
-        let methods = match (self.search, self.validator.rules) {
+        let methods = match (self.search, rules) {
             (Search::PlanSpace, Rules::Conflict) => return (vec![Method::PlanSpace], Vec::new()),
             (_, Rules::Conflict) => return (vec![strict, thwarting], vec![thwarting]),
             (Search::PlanSpace, _) => vec![Method::PlanSpace],

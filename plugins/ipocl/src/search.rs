@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use rand_chacha::ChaCha8Rng;
 use storyloom_story::{
-    Branch, Effort, Halt, Story, Validator,
+    Branch, Effort, Halt, Problems, Rules, Step, Story, Validator, World,
     ground::{OpId, Passed},
     validate::Run,
 };
@@ -16,6 +16,21 @@ pub struct Beginning {
     /// The history, which may be empty.
     pub run: Run,
     pub passed: Passed,
+}
+
+/// A world to plan in, and the point from which to plan.
+pub struct Stage<'w> {
+    pub validator: Validator<'w>,
+    pub beginning: Beginning,
+}
+
+impl<'w> Stage<'w> {
+    pub fn new(world: &'w World, rules: Rules, history: &[Step]) -> Result<Self, Problems> {
+        let mut validator = Validator::new(world, rules)?;
+        validator.history = history.len();
+        let (run, passed) = validator.begin(history)?;
+        Ok(Self { validator, beginning: Beginning { run, passed } })
+    }
 }
 
 /// One run of one search.

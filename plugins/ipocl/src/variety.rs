@@ -12,6 +12,8 @@ use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashSet;
 use storyloom_story::{Effort, Halt, Step, ground::OpId};
 
+use crate::ground::Ground;
+
 /// The sets of banned steps that are still to be tried.
 pub struct Variety {
     told: Vec<Vec<OpId>>,
@@ -31,8 +33,13 @@ impl Variety {
         }
     }
 
-    pub fn tell(&mut self, story: Vec<OpId>) {
-        self.told.push(story);
+    /// Records a story, unless it has a step that this grounding lacks and so cannot repeat.
+    pub fn tell(&mut self, ground: &Ground, steps: &[Step]) {
+        let steps = BTreeSet::from_iter(steps);
+        let usable = ground.motives.usable.iter().copied();
+        let ops =
+            Vec::from_iter(usable.filter(|&op| steps.contains(&ground.task[op].operator.step)));
+        self.told.extend((ops.len() == steps.len()).then_some(ops));
     }
 
     /// Puts a set back, to be grown or tried again.

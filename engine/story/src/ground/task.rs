@@ -160,12 +160,13 @@ fn reachable(
             if !seen.contains(step) {
                 seen.insert(step.clone());
                 steps.push(step.clone());
+                effort.spend(OPERATOR_WORK)?;
             }
             effort.hold(seen.len() * OPERATOR_BYTES)
         })?;
         for step in steps {
             let operator = simulator.operator(&step);
-            effort.spend(OPERATOR_WORK + operator.rule.size())?;
+            effort.spend(operator.rule.size())?;
             effort.hold(simulator.atom_count() * 200)?;
             pending.push(operators.len());
             operators.push(operator);

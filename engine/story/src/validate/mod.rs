@@ -60,6 +60,8 @@ pub struct Validator<'w> {
     /// Where thwarted plans are looked for. If it is not set, the whole world is grounded when the
     /// first is needed.
     pub imagination: Option<Imagination>,
+    /// The last run whose steps all happened. The next often begins as it does.
+    latest: Run,
 }
 
 /// One way in which steps fall short of a story.
@@ -89,7 +91,9 @@ struct Reading {
 impl<'w> Validator<'w> {
     /// A validator with no history. That fails only if a trigger never stops firing.
     pub fn new(world: &'w World, rules: Rules) -> Result<Self, Problem> {
-        Ok(Self { simulator: Simulator::new(world)?, rules, history: 0, imagination: None })
+        let simulator = Simulator::new(world)?;
+        let latest = Run::new(simulator.start().clone());
+        Ok(Self { simulator, rules, history: 0, imagination: None, latest })
     }
 
     /// Gives a story's structure, or all that is wrong with it.
@@ -117,13 +121,15 @@ impl<'w> Validator<'w> {
 
     /// Takes steps in turn, up to the first that cannot happen.
     fn run(&mut self, steps: &[Step]) -> Result<Run, Problem> {
-        let mut run = Run::new(self.simulator.start().clone());
-        for step in steps.iter().take(MOST_STEPS) {
+        let same = self.latest.operators().zip(steps).take_while(|(it, step)| it.step == **step);
+        let mut run = self.latest.first(same.count());
+        for step in steps.iter().take(MOST_STEPS).skip(run.len()) {
             let operator = self.simulator.shared_operator(step);
             if !run.take(&self.simulator, &operator)? {
-                break;
+                return Ok(run);
             }
         }
+        self.latest = run.clone();
         Ok(run)
     }
 

@@ -1,0 +1,141 @@
+//! Plans a long story, or one in a large world, an episode at a time.
+//!
+//! Each episode brings about one more of the author's moments or one more part of the ending, with
+//! a cast that the scout draws for it. Its frames all close within it, so the episodes together are
+//! a story. An early episode can spoil a later one, so failure proves nothing.
+
+use rand::{RngExt, seq::SliceRandom};
+use storyloom_story::{
+    Condition, Constraint, Demand, Effort, Halt, MOST_STEPS, Story, Validator, World,
+    ground::{Cast, Task},
+    validate::Imagination,
+};
+
+use crate::{
+    ground::Ground,
+    polish::polish,
+    portfolio::{Bans, Portfolio},
+    scout::Scout,
+    search::{Finish, Stage},
+};
+
+/// How many draws are added to an episode's cast before it is given up.
+const DRAWS: u32 = 4;
+/// The first allowance for grounding a cast, and for searching it.
+const ALLOWANCE: u64 = 6_000_000;
+
+/// One try at a whole story, and the most steps that an episode had grounded. Later tries shuffle
+/// the parts of the ending, take more of them at once, and search for longer.
+pub fn plan(
+    whole: &Stage,
+    portfolio: &mut Portfolio,
+    tries: u32,
+    effort: &mut Effort,
+) -> Result<Option<(Story, usize)>, Halt> {
+    let (world, rules) = (whole.validator.simulator.world(), whole.validator.rules);
+    let mut parts = Vec::new();
+    conjuncts(&world.ending, &mut parts);
+    let mut stride = 1;
+    if tries > 0 {
+        parts.shuffle(&mut portfolio.random);
+        stride = portfolio.random.random_range(1..=1 + tries as usize / 2);
+    }
+    let mut story =
+        Story::from(Vec::from_iter(whole.beginning.run.operators().map(|it| it.step.clone())));
+    let (moments, mut most_grounded) = (moments(world), 0);
+    for done in (0..moments + parts.len()).step_by(stride) {
+        let done = (done + stride).min(moments + parts.len());
+        let world = so_far(
+            world,
+            done.min(moments),
+            &parts[..done.saturating_sub(moments)],
+            done == moments + parts.len(),
+        );
+        let Ok(mut stage) = Stage::new(&world, rules, &story.steps) else { return Ok(None) };
+        let Some((mut longer, grounded)) = episode(&mut stage, portfolio, tries, effort)? else {
+            return Ok(None);
+        };
+        longer.branches.append(&mut story.branches);
+        (story, most_grounded) = (longer, most_grounded.max(grounded));
+    }
+    // Each episode has been cut with its own cast to imagine from. The whole needs no more branches.
+    let mut validator = Validator::new(world, rules)?;
+    validator.history = whole.validator.history;
+    let nobody = Cast { things: Some(Default::default()), goals: Some(Default::default()) };
+    let start = validator.simulator.start().clone();
+    let task = Task::new(&mut validator.simulator, &start, &nobody, effort)?;
+    validator.imagination = Some(Imagination::new(task.into()));
+    Ok(polish(&mut validator, &story, effort)?.map(|story| (story, most_grounded)))
+}
+
+/// Whether a story of this world could have more than one episode.
+pub fn are_several(world: &World) -> bool {
+    let mut parts = Vec::new();
+    conjuncts(&world.ending, &mut parts);
+    parts.len() + moments(world) > 1
+}
+
+fn episode(
+    stage: &mut Stage,
+    portfolio: &mut Portfolio,
+    tries: u32,
+    effort: &mut Effort,
+) -> Result<Option<(Story, usize)>, Halt> {
+    let rules = portfolio.search.rules(stage.validator.rules);
+    let scout = Scout::new(&stage.validator.simulator, &stage.beginning, rules, effort)?;
+    let (mut cast, allowance) = (Cast::default(), ALLOWANCE << (tries / 2).min(20));
+    for draw in (0..DRAWS).take_while(|_| !scout.is_hopeless()) {
+        scout.draw(&mut cast, 2 + draw + tries.min(6), &mut portfolio.random, effort)?;
+        let Some(ground) =
+            effort.within(allowance, |effort| Ground::new(stage, &cast, rules, effort))?
+        else {
+            break;
+        };
+        let bans = Bans { steps: &[], length: MOST_STEPS };
+        let finish =
+            effort.within(allowance, |effort| portfolio.find(stage, &ground, bans, effort))?;
+        if let Some(Finish::Found(story)) = finish {
+            return Ok(Some((story, ground.task.operators.len())));
+        }
+    }
+    Ok(None)
+}
+
+fn conjuncts<'w>(condition: &'w Condition, parts: &mut Vec<&'w Condition>) {
+    match condition {
+        Condition::All(inner) => inner.iter().for_each(|part| conjuncts(part, parts)),
+        part => parts.push(part),
+    }
+}
+
+/// How many moments must occur.
+fn moments(world: &World) -> usize {
+    let sequences = world.constraints.iter().filter(|it| matches!(it.demand, Demand::InOrder(_)));
+    sequences.map(|it| it.demand.moments().len()).sum()
+}
+
+/// The world in which only the first few moments must occur and these parts of the ending hold.
+fn so_far(world: &World, mut moments: usize, ending: &[&Condition], is_last: bool) -> World {
+    let mut demands = Vec::new();
+    for Constraint { demand, .. } in &world.constraints {
+        match demand {
+            Demand::InOrder(all) => {
+                let (due, later) = all.split_at(moments.min(all.len()));
+                moments -= due.len();
+                demands.push(Demand::InOrder(due.to_vec()));
+                // The next may come early, but none after it.
+                demands.extend(later.iter().skip(1).cloned().map(Demand::Never));
+            }
+            Demand::AtLeast(_) if !is_last => {}
+            other => demands.push(other.clone()),
+        }
+    }
+    World {
+        ending: Condition::All(ending.iter().copied().cloned().collect()),
+        constraints: demands
+            .into_iter()
+            .map(|demand| Constraint { demand, origin: None })
+            .collect(),
+        ..world.clone()
+    }
+}

@@ -1,0 +1,77 @@
+//! Chooses a small cast from a world that is too large to ground.
+//!
+//! The scout works backward from the ending through the world's clauses, picking for each literal a
+//! shallow step whose actors have a plausible reason, and casts the things that it meets. A story
+//! found with that cast is a story of the whole world; if there is none, the scout draws again.
+
+mod clauses;
+mod depths;
+mod reason;
+mod sketch;
+mod walk;
+
+use clauses::{Clauses, Relation};
+use depths::{Depths, Item};
+use rand_chacha::ChaCha8Rng;
+use sketch::Sketch;
+use storyloom_story::{
+    Effort, Halt, Rules, World,
+    ground::{Cast, Simulator, State},
+};
+use walk::Order;
+
+use crate::search::Beginning;
+
+pub struct Scout<'w> {
+    world: &'w World,
+    clauses: Clauses,
+    depths: Depths,
+}
+
+impl<'w> Scout<'w> {
+    pub fn new(
+        simulator: &Simulator<'w>,
+        beginning: &Beginning,
+        rules: Rules,
+        effort: &mut Effort,
+    ) -> Result<Self, Halt> {
+        let (world, monitor) = (simulator.world(), simulator.monitor());
+        let awaited = monitor.awaited(&beginning.passed);
+        let moments = awaited
+            .map(|(it, index)| &world.constraints[monitor.sequences[it].0].demand.moments()[index]);
+        let mut clauses = Clauses::new(world, rules, &Vec::from_iter(moments));
+        let nothing = State::default();
+        let start = beginning.run.last().changes_from(&nothing).map(|lit| simulator.literal(lit));
+        let depths = Depths::new(&mut clauses, start, effort)?;
+        Ok(Self { world, clauses, depths })
+    }
+
+    /// The ending, then each awaited moment.
+    fn targets(&self) -> impl Iterator<Item = Item> {
+        let relations = (0..self.clauses.targets).map(Relation::Target);
+        let numbers = relations.filter_map(|it| self.clauses.relations.get_index_of(&it));
+        numbers.map(|relation| Item { relation, args: Vec::new() })
+    }
+
+    /// Whether it is proven that some target can never come about.
+    pub fn is_hopeless(&self) -> bool {
+        !self.clauses.grants_goals
+            && self.targets().any(|it| self.depths.of(it.relation, &it.args).is_none())
+    }
+
+    /// Adds to a cast the things and goals of one way to the targets. The greater the `daring`, the
+    /// more chance decides.
+    pub fn draw(
+        &self,
+        cast: &mut Cast,
+        daring: u32,
+        random: &mut ChaCha8Rng,
+        effort: &mut Effort,
+    ) -> Result<(), Halt> {
+        let orders = Vec::from_iter(self.clauses.all.iter().map(Order::new));
+        let mut sketch = Sketch::new(self, &orders, daring, random);
+        self.targets().try_for_each(|target| sketch.want(&target, None, effort))?;
+        sketch.cast(cast);
+        Ok(())
+    }
+}

@@ -1,0 +1,238 @@
+//! One relaxed plan, drawn backward through the clauses, with a reason for each actor.
+
+use std::collections::BTreeSet;
+
+use rand::{RngExt, seq::IndexedRandom};
+use rand_chacha::ChaCha8Rng;
+use rustc_hash::{FxHashMap, FxHashSet};
+use storyloom_story::{Effort, Fact, Halt, Literal, ThingId, ground::Cast};
+
+use super::{
+    Scout,
+    clauses::Relation,
+    depths::{Depth, Item},
+    reason::{Candidate, Query, Reason, Reasons, UNEXPLAINED},
+    walk::Order,
+};
+
+/// The price of using up what another step has used up already.
+const SPENT: Depth = 6;
+/// How many steps for one item are looked at closely.
+const SHORTLIST: usize = 12;
+/// A chain of needs may have this many detours, each taken for a better reason.
+const DETOURS: usize = 2;
+/// No chain of needs is followed further than this.
+const DEEPEST: usize = 300;
+
+pub struct Sketch<'a> {
+    scout: &'a Scout<'a>,
+    reasons: Reasons<'a>,
+    daring: u32,
+    random: &'a mut ChaCha8Rng,
+    things: BTreeSet<ThingId>,
+    /// What has been wanted, and for whose sake.
+    wanted: FxHashSet<(Item, Option<ThingId>)>,
+    /// The chain of needs that is being followed, which a step must not rest on, and its detours.
+    chain: Vec<Item>,
+    detours: usize,
+    asserted: FxHashSet<Item>,
+    spent: FxHashSet<Item>,
+    burdens: FxHashMap<(Item, Option<ThingId>), Depth>,
+}
+
+impl<'a> Sketch<'a> {
+    pub fn new(
+        scout: &'a Scout,
+        orders: &'a [Order],
+        daring: u32,
+        random: &'a mut ChaCha8Rng,
+    ) -> Self {
+        let (things, wanted, chain, detours, asserted, spent, burdens) = Default::default();
+        let reasons = Reasons::new(scout, orders);
+        Self {
+            scout,
+            reasons,
+            daring,
+            random,
+            things,
+            wanted,
+            chain,
+            detours,
+            asserted,
+            spent,
+            burdens,
+        }
+    }
+
+    /// Adds all that the plan has met to a cast.
+    pub fn cast(self, cast: &mut Cast) {
+        let goals = self.asserted.into_iter().filter_map(|item| {
+            match self.scout.clauses.relations[item.relation] {
+                Relation::Fact(predicate, positive) => {
+                    Some(Literal { atom: Fact { predicate, args: item.args }, positive })
+                }
+                _ => None,
+            }
+        });
+        cast.goals.get_or_insert_default().extend(goals);
+        cast.things.get_or_insert_default().extend(self.things);
+    }
+
+    /// Plans for an item that `patron`'s step needs.
+    pub fn want(
+        &mut self,
+        item: &Item,
+        patron: Option<ThingId>,
+        effort: &mut Effort,
+    ) -> Result<(), Halt> {
+        // What is used up can usually be got back without a larger cast, so only a later draw asks.
+        let is_spent = self.daring > 2 && self.detours == 0 && self.spent.contains(item);
+        if is_spent || self.scout.depth(item) > 0 && !self.asserted.contains(item) {
+            self.achieve(item, patron, effort)?;
+        }
+        Ok(())
+    }
+
+    fn achieve(
+        &mut self,
+        item: &Item,
+        patron: Option<ThingId>,
+        effort: &mut Effort,
+    ) -> Result<(), Halt> {
+        if self.chain.len() == DEEPEST || !self.wanted.insert((item.clone(), patron)) {
+            return Ok(());
+        }
+        self.chain.push(item.clone());
+        if let Some(step) = self.choose(item, patron, effort)? {
+            let detour = usize::from(step.is_detour(self.scout, self.scout.depth(item)));
+            self.detours += detour;
+            self.take(&step, patron, effort)?;
+            self.detours -= detour;
+        }
+        self.chain.pop();
+        Ok(())
+    }
+
+    /// The best step for an item, by its depth, its actors' reasons, and those behind its needs.
+    fn choose(
+        &mut self,
+        item: &Item,
+        patron: Option<ThingId>,
+        effort: &mut Effort,
+    ) -> Result<Option<Candidate<'a>>, Halt> {
+        let (scout, depth) = (self.scout, self.scout.depth(item));
+        let shortlist = self.reasons.candidates(
+            Query { item, actor: None, count: SHORTLIST },
+            effort,
+            |reasons, step, effort| {
+                Ok(reasons.reluctance(step, patron, effort)?
+                    + self.random.random_range(0..self.daring - 1))
+            },
+            |step| {
+                !step.needs().any(|need| self.chain.contains(&need))
+                    && (self.detours < DETOURS || !step.is_detour(scout, depth))
+            },
+        )?;
+        let mut best: Option<Candidate> = None;
+        for mut step in shortlist {
+            let bound = best.as_ref().map_or(Depth::MAX, |best| best.price);
+            let new = step.binding.iter().filter(|it| !self.things.contains(it)).count();
+            let spent = step.uses_up(scout).filter(|it| self.spent.contains(it)).count();
+            step.price += new.min(2) as Depth
+                + SPENT * spent as Depth
+                + self.random.random_range(0..self.daring - 1);
+            for need in Vec::from_iter(step.needs()) {
+                if step.price < bound && scout.depth(&need) > 0 && !self.asserted.contains(&need) {
+                    step.price += self.burden(need.clone(), step.patron(&need, patron), effort)?;
+                }
+            }
+            best = if step.price < bound { Some(step) } else { best };
+        }
+        Ok(best)
+    }
+
+    /// The price of the reasons for the best way to an item.
+    fn burden(
+        &mut self,
+        item: Item,
+        patron: Option<ThingId>,
+        effort: &mut Effort,
+    ) -> Result<Depth, Halt> {
+        let key = (item, patron);
+        if let Some(&known) = self.burdens.get(&key) {
+            return Ok(known);
+        }
+        let query = Query { item: &key.0, actor: None, count: 1 };
+        let reluctance = |reasons: &mut Reasons, step: &Candidate, effort: &mut Effort| {
+            reasons.reluctance(step, patron, effort)
+        };
+        let is_straight =
+            |step: &Candidate| !step.is_detour(self.scout, self.scout.depth(&key.0) + 1);
+        let best = self.reasons.candidates(query, effort, reluctance, is_straight)?;
+        let burden = best
+            .first()
+            .map_or(Ok(UNEXPLAINED), |step| self.reasons.reluctance(step, patron, effort))?;
+        self.burdens.insert(key, burden);
+        Ok(burden)
+    }
+
+    fn take(
+        &mut self,
+        step: &Candidate,
+        patron: Option<ThingId>,
+        effort: &mut Effort,
+    ) -> Result<(), Halt> {
+        self.things.extend(&step.binding);
+        for need in step.needs() {
+            self.things.extend(&need.args);
+            self.want(&need, step.patron(&need, patron), effort)?;
+        }
+        self.asserted.extend(step.effects());
+        self.spent.extend(step.uses_up(self.scout));
+        for actor in step.actors() {
+            let (_, reason) = self.reasons.reason(step, actor, patron, effort)?;
+            self.motivate(actor, reason, patron, effort)?;
+        }
+        Ok(())
+    }
+
+    /// Plans for an actor to be given a goal, and to reach it.
+    fn motivate(
+        &mut self,
+        actor: ThingId,
+        reason: Reason,
+        patron: Option<ThingId>,
+        effort: &mut Effort,
+    ) -> Result<(), Halt> {
+        let intention = match reason {
+            Reason::Given => return Ok(()),
+            Reason::Order(master, reason) => {
+                self.scout
+                    .biddable(actor)
+                    .iter()
+                    .try_for_each(|it| self.want(it, Some(master), effort))?;
+                return self.motivate(master, *reason, patron, effort);
+            }
+            Reason::Intention(intention) => intention,
+            // Only a later draw gambles on a goal that seems to have nothing to do with the step.
+            Reason::None => match self
+                .scout
+                .depths
+                .intentions
+                .get(&actor)
+                .and_then(|all| all.choose(self.random))
+            {
+                Some(any) if self.chain.len() < self.daring as usize => any.clone(),
+                _ => return Ok(()),
+            },
+        };
+        self.things.extend(&intention.args);
+        self.want(&intention, patron, effort)?;
+        let chain = std::mem::take(&mut self.chain);
+        for part in self.scout.goal(&intention).into_iter().filter(|it| !chain.contains(it)) {
+            self.want(&part, Some(actor), effort)?;
+        }
+        self.chain = chain;
+        Ok(())
+    }
+}
