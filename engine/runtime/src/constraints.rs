@@ -2,7 +2,6 @@
 
 use std::str::FromStr;
 
-use storyloom_script::repeated_moments;
 use storyloom_story::{Constraint, Demand, MOST_STEPS, Problems, World};
 
 use crate::Result;
@@ -40,7 +39,7 @@ impl Constraints {
 
         let added = demands.into_iter().map(|demand| Constraint { demand, origin: None });
         world.constraints.extend(added);
-        problems.extend(repeated_moments(&world));
+        problems.extend(world.check().err().into_iter().flat_map(|found| found.0));
         if problems.is_empty() { Ok(world) } else { Err(Problems(problems).into()) }
     }
 }

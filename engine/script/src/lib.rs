@@ -11,4 +11,4 @@ pub use mlua;
 pub use sandbox::{Clock, Limits, Options, Sandbox, check_keys, make_strict, origin};
 pub use sources::{Script, Sources};
 pub use watch::{Wake, WatchError, wait_for_change};
-pub use world::{Loaded, load_world, repeated_moments};
+pub use world::{Loaded, load_world};

@@ -177,6 +177,8 @@ impl FromStr for Rules {
 impl World {
     /// The default for [`Self::imagination`]: the least that admits Glaive's `western` story.
     pub const IMAGINATION: usize = 4;
+    /// The most that it can be.
+    pub const MOST_IMAGINATION: usize = 16;
 
     /// A kind and then its ancestors, nearest first.
     pub fn lineage(&self, kind: KindId) -> Vec<KindId> {

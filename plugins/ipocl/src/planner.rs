@@ -112,7 +112,8 @@ impl<'w> Planner<'w> {
         } else {
             let allowance = self.work * PATIENCE * PERSISTENCE;
             let found = effort.within(allowance, |effort| self.next(effort))?;
-            found.ok_or(NoStory::Fruitless)?.ok_or_else(|| self.why_none())?
+            self.doubts.inexact |= found.is_none();
+            found.flatten().ok_or_else(|| self.why_none())?
         };
         let proven_shortest = self.settings.shortest && self.shorten(&mut story, &bans, effort)?;
         let steps = &story.steps[self.stage.validator.history..];
@@ -164,10 +165,32 @@ impl<'w> Planner<'w> {
     }
 
     fn next(&mut self, effort: &mut Effort) -> Result<Option<Find>, Halt> {
-        if !self.episodic {
-            return self.unlike_all(self.work * PATIENCE, effort);
+        if self.episodic {
+            return (1..)
+                .find_map(|tries| self.in_episodes(tries % 4, effort).transpose())
+                .transpose();
         }
-        (1..).find_map(|tries| self.in_episodes(tries % 4, effort).transpose()).transpose()
+        // In a rich world, steering clear of well-worn steps is enough, and costs less than bans.
+        if let Some(ground) = self.ground.as_ref().filter(|_| !self.settings.shortest) {
+            let free = Bans { steps: &[], length: MOST_STEPS };
+            let finish = effort
+                .within(self.work, |it| self.portfolio.find(&mut self.stage, ground, free, it))?;
+            if let Some(Finish::Found(story)) = finish
+                && self.is_new(&story)
+            {
+                return Ok(Some(Find {
+                    story,
+                    grounded: ground.task.operators.len(),
+                    bans: Vec::new(),
+                }));
+            }
+        }
+        self.unlike_all(self.work * PATIENCE, effort)
+    }
+
+    fn is_new(&self, story: &Story) -> bool {
+        let added = &story.steps[self.stage.validator.history..];
+        !self.told.iter().any(|earlier| earlier.iter().all(|step| added.contains(step)))
     }
 
     /// Tries to ground the whole world, and says whether more work might yet do it.
@@ -194,10 +217,7 @@ impl<'w> Planner<'w> {
 
     fn in_episodes(&mut self, tries: u32, effort: &mut Effort) -> Result<Option<Find>, Halt> {
         let found = episodes::plan(&self.stage, &mut self.portfolio, tries, effort)?;
-        let repeats = |story: &Story| {
-            self.told.iter().any(|it| it.iter().all(|step| story.steps.contains(step)))
-        };
-        let found = found.filter(|(story, _)| !repeats(story));
+        let found = found.filter(|(story, _)| self.is_new(story));
         Ok(found.map(|(story, grounded)| Find { story, grounded, bans: Vec::new() }))
     }
 

@@ -88,7 +88,14 @@ impl Generator for Ipocl {
         let history =
             history.iter().map(|step| self.world.parse_step(step).map_err(Failure::error));
         let history = history.collect::<Result<Vec<_>>>()?;
-        let mut planner = Planner::new(&self.world, &history, settings).map_err(Failure::error)?;
+        let mut planner = Planner::new(&self.world, &history, settings).map_err(|problems| {
+            // With no history, only the start itself can be at fault.
+            if history.is_empty() {
+                Failure::Exhausted(format!("no story exists: {problems}"))
+            } else {
+                Failure::error(problems)
+            }
+        })?;
         let (told, shown) = (Cell::new(0), Cell::new(Instant::now()));
         let stop = || {
             if shown.get().elapsed() >= PROGRESS_EVERY {
@@ -107,6 +114,9 @@ impl Generator for Ipocl {
             if shortest && !story.proven_shortest && (index == 0 || host.cancelled()) {
                 let steps = story.story.steps.len();
                 host.log(&format!("{steps} steps is the best so far; it is not proven shortest"));
+            }
+            if index == 0 && story.story.steps.len() == history.len() {
+                host.log("the ending already holds, so nothing needs to happen");
             }
             host.answer(Answer::Plan(self.plotted(&story)));
             told.set(told.get() + 1);

@@ -2,8 +2,7 @@
 
 use mlua::{Lua, Result, Value, Variadic};
 use storyloom_story::{
-    self as story, ActionId, Constraint, Demand, MOST_STEPS, Moment, Problem, StepPattern, World,
-    ground::{Formula, Simulator},
+    self as story, ActionId, Constraint, Demand, MOST_STEPS, Moment, StepPattern,
 };
 
 use super::{
@@ -105,44 +104,4 @@ pub(super) fn event(call: &Call, action: ActionId, args: &[Value]) -> Result<Opt
         _ => call.expected("a thing, a goal or `any`", arg),
     })?;
     Ok(args.map(|args| Word::Event(StepPattern { action, args }.into())))
-}
-
-/// Finds each sequence in a checked world that has a moment which cannot first occur after an
-/// earlier one, because it is the same or includes it.
-pub fn repeated_moments(world: &World) -> Vec<Problem> {
-    let has_sequence = world.constraints.iter().any(|it| it.demand.moments().len() > 1);
-    let Some(Ok(simulator)) = has_sequence.then(|| Simulator::new(world)) else { return vec![] };
-    let repeat = |(constraint, moments): &(usize, Vec<Moment<Formula>>)| {
-        let origin = world.constraints[*constraint].origin.clone();
-        if moments.len() > MOST_STEPS {
-            let message = format!("an order has at most {MOST_STEPS} moments");
-            return Some(Problem { message, origin });
-        }
-        let (earlier, later) = moments.iter().enumerate().find_map(|(index, later)| {
-            Some((moments[..index].iter().find(|earlier| includes(later, earlier))?, later))
-        })?;
-        let [earlier, later] = [earlier, later].map(|it| simulator.show_moment(it));
-        let clash = match earlier == later {
-            true => format!("{later} cannot come after itself"),
-            false => format!("{later} cannot come after {earlier}, which is a case of it"),
-        };
-        Some(Problem { message: format!("an order is of first occurrences, so {clash}"), origin })
-    };
-    simulator.monitor().sequences.iter().filter_map(repeat).collect()
-}
-
-/// Whether `wide` plainly occurs whenever `narrow` does.
-fn includes(wide: &Moment<Formula>, narrow: &Moment<Formula>) -> bool {
-    match (wide, narrow) {
-        (Moment::Event(wide), Moment::Event(narrow)) => {
-            let fits = |(index, arg): (usize, &Option<_>)| {
-                arg.is_none() || narrow.args.get(index) == Some(arg)
-            };
-            wide.action == narrow.action && wide.args.iter().enumerate().all(fits)
-        }
-        (Moment::State(wide), Moment::State(narrow)) => {
-            wide.conjuncts().iter().all(|part| narrow.conjuncts().contains(part))
-        }
-        _ => false,
-    }
 }

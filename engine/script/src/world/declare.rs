@@ -14,9 +14,6 @@ use super::{
     word::Word,
 };
 
-/// The world's own check has this limit too, but no line to give for it.
-const MOST_IMAGINATION: usize = 16;
-
 pub(super) fn install(lua: &Lua, draft: &Draft) -> Result<()> {
     let globals = lua.globals();
     globals.set("title", draft.function(lua, title)?)?;
@@ -170,7 +167,7 @@ fn rules(call: &Call, name: Value) -> Result<()> {
 }
 
 fn imagination(call: &Call, steps: Value) -> Result<()> {
-    if let Some(steps) = call.whole_number(&steps, 1..=MOST_IMAGINATION)? {
+    if let Some(steps) = call.whole_number(&steps, 1..=storyloom_story::World::MOST_IMAGINATION)? {
         call.draft.world().imagination = steps;
     }
     Ok(())

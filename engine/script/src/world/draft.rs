@@ -144,10 +144,7 @@ impl Draft {
                     let message = "the world has no ending; add `ending { ... }`";
                     problems.push(Problem::at(&state.top, message));
                 }
-                problems.extend(match state.world.check() {
-                    Ok(()) => super::repeated_moments(&state.world),
-                    Err(found) => found.0,
-                });
+                problems.extend(state.world.check().err().into_iter().flat_map(|found| found.0));
             }
         }
         let place = |problem: &Problem| problem.origin.clone().map(|at| (at.file, at.line));

@@ -15,7 +15,6 @@ use std::path::Path;
 use storyloom_story::{Problems, World};
 
 use crate::{Options, Sandbox, Script, Sources};
-pub use constrain::repeated_moments;
 use draft::Draft;
 
 /// The outcome of running a world's script.

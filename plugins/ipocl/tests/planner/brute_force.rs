@@ -75,17 +75,19 @@ fn the_validator_agrees_with_the_definitions() {
 
 /// Checks verdicts and shortest lengths, and gives the number of worlds of each story length.
 fn compare(rules: Rules, search: Search, history: usize, worlds: u64) -> [usize; BOUND + 1] {
+    // To exhaust the partial plans of five steps with frames takes too long for a test.
+    let bound = if (search, rules) == (Search::PlanSpace, Rules::Intentional) { 4 } else { BOUND };
     let (mut lengths, mut excused) = ([0; BOUND + 1], 0);
     for seed in seeds(worlds) {
         let mut toy = Toy::random(seed);
         toy.trigger = toy.trigger.filter(|_| search != Search::PlanSpace);
         let past = wander(&toy, history, &mut ChaCha8Rng::seed_from_u64(seed));
         let (given, history) = (to_engine(&toy, &past.steps), past.steps.len());
-        let best = continuations(&toy, past, BOUND).find(|run| run.is_tight(rules, history));
+        let best = continuations(&toy, past, bound).find(|run| run.is_tight(rules, history));
         let expected = best.map(|run| run.steps.len());
         expected.inspect(|&length| lengths[length] += 1);
 
-        let world = toy.world(Some(BOUND));
+        let world = toy.world(Some(bound));
         let settings = Settings { rules, search, shortest: true, seed };
         let Ok(mut planner) = Planner::new(&world, &given, settings) else {
             assert_eq!(expected, None, "world {seed}: the history was refused");

@@ -1,5 +1,7 @@
 //! Whether a world is well formed, whichever reader it came from.
 
+mod contradictions;
+
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -11,7 +13,6 @@ use crate::{
 
 const MOST_KINDS: usize = 1_000;
 const MOST_THINGS: usize = 100_000;
-const MOST_IMAGINATION: usize = 16;
 const MOST_VARIABLES: usize = 32;
 /// How many literals one step, the start, the ending or all the triggers together may expand to.
 const MOST_LITERALS: usize = 2_000_000;
@@ -20,7 +21,8 @@ const RESERVED: [&str; 4] = ["and", "not", "intends", "delegated"];
 
 impl World {
     /// Finds every wrong number or kind of argument, unbound variable and repeated name, a world
-    /// too large to run, and a trigger that never stops firing at the start.
+    /// too large to run, a trigger that never stops firing at the start, and constraints that
+    /// contradict themselves.
     pub fn check(&self) -> Result<(), Problems> {
         if let Some(kind) = self.kinds.get(MOST_KINDS) {
             return Err(Problem::at(&kind.origin, format!("over {MOST_KINDS} kinds")).into());
@@ -41,11 +43,12 @@ impl World {
         checker.bodies();
         checker.constraints();
         if checker.problems.is_empty() {
-            Simulator::new(self)?;
-            return Ok(());
+            let simulator = Simulator::new(self)?;
+            checker.problems = contradictions::repeated_moments(&simulator);
+            checker.problems.extend(contradictions::crossed_lengths(&simulator));
         }
         checker.problems.dedup();
-        Err(Problems(checker.problems))
+        if checker.problems.is_empty() { Ok(()) } else { Err(Problems(checker.problems)) }
     }
 }
 
@@ -123,8 +126,11 @@ impl<'w> Checker<'w> {
     fn constraints(&mut self) {
         let world = self.world;
         self.place = &world.ending_origin;
-        if !(1..=MOST_IMAGINATION).contains(&world.imagination) {
-            self.fault(format!("a thwarted plan may lack from 1 to {MOST_IMAGINATION} steps"));
+        if !(1..=World::MOST_IMAGINATION).contains(&world.imagination) {
+            self.fault(format!(
+                "a thwarted plan may lack from 1 to {} steps",
+                World::MOST_IMAGINATION
+            ));
         }
         for constraint in &world.constraints {
             let place = constraint.origin.as_ref().unwrap_or(&world.ending_origin);

@@ -1,0 +1,78 @@
+//! Worlds too large to ground.
+
+use storyloom_ipocl::{NoStory, Planner, Search};
+use storyloom_story::{Constraint, Demand, Effort, Rules, World};
+
+use crate::{read, settings, tell};
+
+const DOMAIN: &str = "(define (domain errands) (:requirements :intentionality)
+  (:types person thing place)
+  (:predicates (at ?p - person ?l - place) (lies ?t - thing ?l - place) (has ?p - person ?t - thing)
+               (road ?a ?b - place) (needs ?p - person ?t - thing) (friend ?p ?q - person))
+  (:action walk :parameters (?p - person ?a ?b - place) :agents (?p)
+    :precondition (and (at ?p ?a) (or (road ?a ?b) (road ?b ?a)))
+    :effect (and (at ?p ?b) (not (at ?p ?a))))
+  (:action take :parameters (?p - person ?t - thing ?l - place) :agents (?p)
+    :precondition (and (at ?p ?l) (lies ?t ?l)) :effect (and (has ?p ?t) (not (lies ?t ?l))))
+  (:action give :parameters (?p ?q - person ?t - thing ?l - place) :agents (?p)
+    :precondition (and (not (= ?p ?q)) (at ?p ?l) (at ?q ?l) (has ?p ?t))
+    :effect (and (has ?q ?t) (not (has ?p ?t))))
+  (:action lament :parameters (?q - person ?t - thing) :precondition (needs ?q ?t)
+    :effect (forall (?p - person) (when (friend ?p ?q) (intends ?p (has ?q ?t))))))";
+
+/// Thirty people on a road of forty places, with sixty things. Most want to be somewhere else. The
+/// first three need a thing that lies four places away, and each has a friend who can fetch it.
+fn world(ending: &str) -> World {
+    let each = |count, show: &dyn Fn(usize) -> String| (0..count).map(show).collect::<String>();
+    let problem = format!(
+        "(define (problem it) (:objects {} - person {} - thing {} - place) (:init {} {} {} {} {}) (:goal {ending}))",
+        each(30, &|i| format!(" p{i}")),
+        each(61, &|i| format!(" t{i}")),
+        each(40, &|i| format!(" l{i}")),
+        each(39, &|i| format!("(road l{i} l{})", i + 1)),
+        each(30, &|i| format!("(at p{i} l{})", i % 3 * 10 + i / 6)),
+        each(60, &|i| format!("(lies t{i} l{})", (i * 10 + 4 + i / 4) % 40)),
+        each(3, &|i| format!("(needs p{i} t{i}) (friend p{} p{i})", i + 3)),
+        each(24, &|i| format!("(intends p{0} (at p{0} l{i}))", i + 6)),
+    );
+    read(DOMAIN, &problem)
+}
+
+const ENDING: &str = "(and (has p0 t0) (has p1 t1) (has p2 t2))";
+
+#[test]
+fn a_world_of_two_million_steps_is_planned_with_a_few_thousand() {
+    for rules in [Rules::Intentional, Rules::Conflict] {
+        let told = tell(&world(ENDING), settings(rules, Search::Auto, 0)).unwrap();
+        // For each errand: a lament, four places out, take, four places back, give.
+        assert_eq!(told.story.steps.len(), 3 * 11);
+        assert!(told.ground_steps < 5_000, "{}", told.ground_steps);
+    }
+}
+
+#[test]
+fn episodes_keep_the_authors_order() {
+    let mut world = world(ENDING);
+    let order = world.parse_moments("(has p2 t2) (lament p0) (has p1 t1)").unwrap();
+    world.constraints.push(Constraint { demand: Demand::InOrder(order), origin: None });
+    let steps = tell(&world, settings(Rules::Intentional, Search::Auto, 0)).unwrap().story.steps;
+    let gifts = steps.iter().map(|step| world.name_step(step)).filter(|step| step.action == "give");
+    assert_eq!(Vec::from_iter(gifts.map(|step| step.args[2].clone()))[0], "t2");
+}
+
+#[test]
+fn a_large_world_with_an_unreachable_ending_is_proven_to_have_no_story() {
+    let verdict = tell(&world("(has p0 t60)"), settings(Rules::Intentional, Search::Auto, 0));
+    assert_eq!(verdict.unwrap_err(), NoStory::Hopeless);
+}
+
+#[test]
+fn a_large_world_never_claims_that_its_stories_have_run_out() {
+    let world = world("(has p0 t0)");
+    let mut planner =
+        Planner::new(&world, &[], settings(Rules::Intentional, Search::Auto, 0)).unwrap();
+    planner.tell(&mut Effort::new(&|| false)).unwrap();
+    let polls = std::cell::Cell::new(0);
+    let second = planner.tell(&mut Effort::new(&|| polls.replace(polls.get() + 1) > 1_000));
+    assert!(!matches!(second, Err(NoStory::Exhausted | NoStory::Hopeless)), "{second:?}");
+}

@@ -1,0 +1,102 @@
+//! The planner says which limit ran out, and claims no more than it has proven.
+
+use storyloom_ipocl::{NoStory, Planner, Search};
+use storyloom_story::{Constraint, Demand, Effort, Halt, Rules, World};
+
+use crate::{read, settings, tell};
+
+/// Each switch is thrown with the next, so an odd number can never be on.
+fn switches(count: usize, ending: &str) -> World {
+    let domain = "(define (domain it) (:predicates (on ?a))
+      (:action throw :parameters (?a ?b) :precondition (not (= ?a ?b))
+        :effect (and (when (on ?a) (not (on ?a))) (when (not (on ?a)) (on ?a))
+                     (when (on ?b) (not (on ?b))) (when (not (on ?b)) (on ?b)))))";
+    let objects: String = (0..count).map(|index| format!(" s{index}")).collect();
+    read(domain, &format!("(define (problem it) (:objects{objects}) (:goal {ending}))"))
+}
+
+const ALL_ON: &str = "(forall (?a) (on ?a))";
+
+#[test]
+fn a_complete_search_proves_what_reachability_cannot() {
+    let verdict = tell(&switches(5, ALL_ON), settings(Rules::Causal, Search::Auto, 0));
+    assert_eq!(verdict.unwrap_err(), NoStory::Exhausted);
+}
+
+#[test]
+fn a_limit_on_length_is_not_taken_for_a_proof() {
+    let mut world = switches(6, ALL_ON);
+    world.constraints.push(Constraint { demand: Demand::AtMost(2), origin: None });
+    for search in [Search::PlanSpace, Search::Forward] {
+        assert_eq!(
+            tell(&world, settings(Rules::Causal, search, 0)).unwrap_err(),
+            NoStory::Length(2)
+        );
+    }
+}
+
+#[test]
+fn a_search_stops_at_its_limit_on_memory_or_when_told_to() {
+    let world = switches(21, ALL_ON);
+    let planner =
+        || Planner::new(&world, &[], settings(Rules::Causal, Search::Forward, 0)).unwrap();
+    let cramped = planner().tell(&mut Effort::new(&|| false).with_memory(2 << 20));
+    assert_eq!(cramped.unwrap_err(), NoStory::Halted(Halt::Memory));
+    assert_eq!(
+        planner().tell(&mut Effort::new(&|| true)).unwrap_err(),
+        NoStory::Halted(Halt::Stopped)
+    );
+}
+
+#[test]
+fn want_of_a_motive_is_told_apart_from_want_of_a_means() {
+    let domain = "(define (domain it) (:constants ada) (:predicates (done) (never))
+      (:action do :agents (ada) :effect (done)))";
+    for (goal, unmotivated) in [("(done)", true), ("(never)", false)] {
+        let world = read(domain, &format!("(define (problem it) (:goal {goal}))"));
+        let verdict = tell(&world, settings(Rules::Intentional, Search::Auto, 0));
+        assert_eq!(
+            verdict.unwrap_err(),
+            NoStory::Unreachable { target: goal.to_owned(), unmotivated }
+        );
+    }
+}
+
+#[test]
+fn a_trigger_that_runs_away_in_mid_story_is_named() {
+    let domain = "(define (domain it) (:predicates (lit) (tick))
+      (:action light :effect (lit))
+      (:axiom :context (and (lit) (tick)) :implies (not (tick)))
+      (:axiom :context (and (lit) (not (tick))) :implies (tick)))";
+    let world = read(domain, "(define (problem it) (:goal (lit)))");
+    let Err(NoStory::Halted(Halt::Fault(problem))) =
+        tell(&world, settings(Rules::Causal, Search::Auto, 0))
+    else {
+        panic!("the trigger went unnoticed");
+    };
+    assert!(
+        problem.to_string().starts_with("test:4: the trigger `axiom 2` never stops"),
+        "{problem}"
+    );
+}
+
+#[test]
+fn plan_space_search_keeps_opposed_frames_apart_and_admits_that_this_is_no_proof() {
+    // To shut the door Ada needs the key, which she can only fetch before she opens it.
+    let domain = "(define (domain it) (:constants ada) (:predicates (open) (key) (aired))
+      (:action fetch :agents (ada) :precondition (not (aired)) :effect (key))
+      (:action open :agents (ada) :effect (and (open) (aired)))
+      (:action shut :agents (ada) :precondition (key) :effect (not (open))))";
+    let problem = "(define (problem it) (:init (intends ada (open)) (intends ada (not (open))))
+      (:goal (and (key) (aired) (not (open)))))";
+    let mut world = read(domain, problem);
+    world.constraints.push(Constraint { demand: Demand::AtMost(3), origin: None });
+    assert_eq!(
+        tell(&world, settings(Rules::Intentional, Search::Forward, 0)).unwrap().story.steps.len(),
+        3
+    );
+    assert_eq!(
+        tell(&world, settings(Rules::Intentional, Search::PlanSpace, 0)).unwrap_err(),
+        NoStory::Unproven
+    );
+}
