@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
 use storyloom_story::{
-    Effort, Halt, Moment, Rules,
+    Effort, Halt, Moment, Rules, Step,
     ground::{Cast, Formula, Lit, Monitor, OpId, Passed, Rule, Task},
     validate::Imagination,
 };
@@ -47,6 +48,13 @@ impl Ground {
         let idle = task.ops().filter(|&op| is_idle(&task[op].operator.rule)).collect();
         stage.validator.imagination = Some(Imagination::new(Rc::clone(&task)));
         Ok(Self { idle, rules, task, motives, graph, forbidden })
+    }
+
+    /// The operators of these steps, in their own order.
+    pub fn ops_of(&self, steps: &[Step]) -> Vec<OpId> {
+        let steps = FxHashSet::from_iter(steps);
+        let usable = self.motives.usable.iter().copied();
+        usable.filter(|&op| steps.contains(&self.task[op].operator.step)).collect()
     }
 
     /// The ending, and the author's moments that are still to come.

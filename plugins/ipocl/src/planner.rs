@@ -1,6 +1,6 @@
 //! The planner as a whole: one story after another, each different, or the reason for no more.
 
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 use storyloom_story::{
@@ -23,6 +23,8 @@ use crate::{
 const GROUNDING: u64 = 1_500_000;
 /// The least that searching it is allowed before episodes get a turn.
 const SEARCHING: u64 = 8_000_000;
+/// A first story that took less work than this is varied by chance.
+const SWERVING: u64 = 600_000;
 /// After the first story, one set of bans gets this many times the work that the first took.
 const PATIENCE: u64 = 3;
 /// And the search for one more story as a whole gets this many times as much again.
@@ -106,8 +108,11 @@ impl<'w> Planner<'w> {
     pub fn tell(&mut self, effort: &mut Effort) -> Result<Told, NoStory> {
         let Find { mut story, grounded, bans } = if self.told.is_empty() {
             let before = effort.spent();
-            let first = self.first(effort)?;
+            let mut first = self.first(effort)?;
             self.work = LEAST_WORK.max(effort.spent() - before);
+            if !self.settings.shortest && self.work < SWERVING {
+                self.swerve(&mut first.story, effort)?;
+            }
             first
         } else {
             let allowance = self.work * PATIENCE * PERSISTENCE;
@@ -162,6 +167,32 @@ impl<'w> Planner<'w> {
             }
         }
         Err(NoStory::Hopeless)
+    }
+
+    /// Weights alone lead most seeds to the same few plots, so chance bans up to two of the story's
+    /// steps, one after the other, wherever another way is quickly found.
+    fn swerve(&mut self, story: &mut Story, effort: &mut Effort) -> Result<(), Halt> {
+        let Some(ground) = &self.ground else { return Ok(()) };
+        let (wanted, mut bans) = (self.portfolio.random.random_range(0..=2), Vec::new());
+        let swerved = effort.within(2 * self.work, |effort| {
+            for _ in 0..8 {
+                let ops = ground.ops_of(&story.steps[self.stage.validator.history..]);
+                let Some(&op) =
+                    ops.choose(&mut self.portfolio.random).filter(|_| bans.len() < wanted)
+                else {
+                    break;
+                };
+                bans.push(op);
+                let limits = Bans { steps: &bans, length: MOST_STEPS };
+                match self.portfolio.find(&mut self.stage, ground, limits, effort)? {
+                    Finish::Found(other) => *story = other,
+                    Finish::Exhausted(_) => _ = bans.pop(),
+                }
+            }
+            Ok(())
+        });
+        // Whatever else ends it, there is a story to tell.
+        if let Err(fault @ Halt::Fault(_)) = swerved { Err(fault) } else { Ok(()) }
     }
 
     fn next(&mut self, effort: &mut Effort) -> Result<Option<Find>, Halt> {

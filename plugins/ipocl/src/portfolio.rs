@@ -155,9 +155,10 @@ impl Portfolio {
         for &op in &ground.motives.usable {
             let operator = &ground.task[op].operator;
             let casting = (operator.step.action, operator.actors.first());
-            let casting = *castings.entry(casting).or_insert_with(|| whim(&mut self.random, 8));
+            let casting =
+                *castings.entry(casting).or_insert_with(|| self.random.random_range(0..8));
             let habit = self.habits.get(&operator.step).map_or(0, |uses| 3 * uses.ilog2() + 3);
-            weights[op.index()] = BASE_WEIGHT + casting + habit + whim(&mut self.random, 6);
+            weights[op.index()] = BASE_WEIGHT + casting + habit + self.random.random_range(0..6);
         }
         ground
             .idle
@@ -166,11 +167,6 @@ impl Portfolio {
         ground.forbidden.iter().chain(bans.steps).for_each(|op| weights[op.index()] = NEVER);
         weights
     }
-}
-
-/// A little chance, and now and then an aversion strong enough to make the story take another way.
-fn whim(random: &mut ChaCha8Rng, size: Cost) -> Cost {
-    random.random_range(0..size) + if random.random_ratio(1, 7) { 7 * size / 2 } else { 0 }
 }
 
 impl Method {

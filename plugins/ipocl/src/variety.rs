@@ -33,13 +33,8 @@ impl Variety {
         }
     }
 
-    /// Records a story, unless it has a step that this grounding lacks and so cannot repeat.
     pub fn tell(&mut self, ground: &Ground, steps: &[Step]) {
-        let steps = BTreeSet::from_iter(steps);
-        let usable = ground.motives.usable.iter().copied();
-        let ops =
-            Vec::from_iter(usable.filter(|&op| steps.contains(&ground.task[op].operator.step)));
-        self.told.extend((ops.len() == steps.len()).then_some(ops));
+        self.told.push(ground.ops_of(steps));
     }
 
     /// Puts a set back, to be grown or tried again.
