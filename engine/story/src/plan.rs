@@ -104,7 +104,7 @@ pub struct Frame {
     pub steps: Vec<usize>,
 }
 
-/// A story's structure: its events in one order that its links and frames allow.
+/// A partial-order plan, with its events in one of the orders that it allows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
     /// The atoms that are true at the start, as positive literals.
@@ -115,4 +115,7 @@ pub struct Plan {
     pub links: Vec<CausalLink>,
     /// Why the characters do it.
     pub frames: Vec<Frame>,
+    /// Pairs of events that happen, the first before the second. Every order of those events that
+    /// keeps all the pairs is a story too.
+    pub orderings: Vec<(usize, usize)>,
 }

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::{NamedStep, Plan, World};
 
 /// A plan with every id replaced by a name. Steps are referred to by index.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct PlanRecord {
     /// In story order.
     pub steps: Vec<StepRecord>,
@@ -13,6 +13,8 @@ pub struct PlanRecord {
     pub links: Vec<LinkRecord>,
     /// The frames of commitment.
     pub frames: Vec<FrameRecord>,
+    /// The partial order, as pairs of steps.
+    pub orderings: Vec<(usize, usize)>,
 }
 
 /// An [`Event`](crate::Event) by name.
@@ -74,6 +76,11 @@ impl PlanRecord {
             motive: frame.motive,
             steps: frame.steps.clone(),
         });
-        Self { steps: steps.collect(), links: links.collect(), frames: frames.collect() }
+        Self {
+            steps: steps.collect(),
+            links: links.collect(),
+            frames: frames.collect(),
+            orderings: plan.orderings.clone(),
+        }
     }
 }

@@ -59,7 +59,7 @@ impl Record {
     fn new(Story { text, plan, stats }: Story, world: Option<&World>) -> Self {
         let plan = match world.zip(plan) {
             Some((world, plan)) => PlanRecord::new(world, &plan),
-            None => PlanRecord { steps: Vec::new(), links: Vec::new(), frames: Vec::new() },
+            None => PlanRecord::default(),
         };
         Self { text, plan, stats }
     }

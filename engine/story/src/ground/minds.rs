@@ -68,6 +68,11 @@ impl Minds {
         self.wanting.get(&lit).into_iter().flatten().map(|&index| &self.intentions[index])
     }
 
+    /// Every delegation of an intention's goal.
+    pub fn delegations(&self, intention: &Intention) -> impl Iterator<Item = &Delegation> {
+        self.delegations.get(&intention.goal).into_iter().flatten()
+    }
+
     /// The holder's own `delegated` facts through which the goal passes to one of `actors`.
     pub fn orders(
         &self,
@@ -75,16 +80,14 @@ impl Minds {
         actors: &[ThingId],
         holds: impl Fn(Lit) -> bool,
     ) -> Vec<Lit> {
-        let Some(all) = self.delegations.get(&intention.goal) else { return Vec::new() };
+        let all = || self.delegations(intention);
         let mut passing = actors.to_vec();
         let joins =
             |passing: &[ThingId], it: &Delegation| passing.contains(&it.to) && holds(it.lit);
-        while let Some(next) =
-            all.iter().find(|it| joins(&passing, it) && !passing.contains(&it.by))
-        {
+        while let Some(next) = all().find(|it| joins(&passing, it) && !passing.contains(&it.by)) {
             passing.push(next.by);
         }
-        let own = all.iter().filter(|it| it.by == intention.actor && joins(&passing, it));
+        let own = all().filter(|it| it.by == intention.actor && joins(&passing, it));
         own.map(|it| it.lit).collect()
     }
 

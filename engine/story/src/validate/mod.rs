@@ -6,6 +6,7 @@
 mod branch;
 mod frames;
 mod imagine;
+mod orderings;
 mod report;
 mod run;
 mod shortcut;
@@ -100,7 +101,8 @@ impl<'w> Validator<'w> {
     pub fn validate(&mut self, story: &Story, effort: &mut Effort) -> Result<Plan, Rejection> {
         let reading = self.read(story, true, effort).map_err(|it| Rejection::Invalid(it.into()))?;
         if reading.faults.is_empty() {
-            return Ok(structure::plan(&self.simulator, &reading));
+            let orderings = orderings::orderings(self, &reading);
+            return Ok(structure::plan(&self.simulator, &reading, &orderings));
         }
         Err(report::rejection(self, story, &reading))
     }

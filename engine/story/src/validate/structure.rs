@@ -7,10 +7,16 @@ use crate::{
 };
 
 /// Lays the imagined steps among the real ones, each branch straight after its fork.
-pub(super) fn plan(simulator: &Simulator, reading: &Reading) -> Plan {
+pub(super) fn plan(simulator: &Simulator, reading: &Reading, orderings: &[(usize, usize)]) -> Plan {
     let run = &reading.run;
     let start = literals(simulator, run.before(0).changes_from(&State::default()));
-    let plan = Plan { start, events: Vec::new(), links: Vec::new(), frames: Vec::new() };
+    let plan = Plan {
+        start,
+        events: Vec::new(),
+        links: Vec::new(),
+        frames: Vec::new(),
+        orderings: Vec::new(),
+    };
     let mut builder = Builder { simulator, plan };
     let mut places = Vec::new();
     let mut branches = 0..;
@@ -36,6 +42,7 @@ pub(super) fn plan(simulator: &Simulator, reading: &Reading) -> Plan {
     needs.sort_unstable();
     needs.dedup();
     builder.links(run, &needs, &places, None);
+    builder.plan.orderings = orderings.iter().map(|&(a, b)| (places[a], places[b])).collect();
     builder.plan
 }
 

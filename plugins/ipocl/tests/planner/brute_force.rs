@@ -73,6 +73,30 @@ fn the_validator_agrees_with_the_definitions() {
     );
 }
 
+#[test]
+fn every_order_that_a_plan_allows_is_a_story() {
+    let mut reordered = 0;
+    for (seed, rules) in seeds(6_000).zip(Rules::ALL.into_iter().cycle()) {
+        let mut toy = Toy::random(seed);
+        toy.ending.truncate(1);
+        let (world, random) = (toy.world(None), &mut ChaCha8Rng::seed_from_u64(seed));
+        for length in [2, 3, 3, 4, 4, 5] {
+            let steps = wander(&toy, length, random).steps;
+            let Ok(plan) = validate(&world, &to_engine(&toy, &steps), rules) else { continue };
+            let real = (0..plan.events.len()).filter(|&it| plan.events[it].branch.is_none());
+            let (mut left, mut order) = (Vec::from_iter(real.zip(steps.clone())), Vec::new());
+            while !left.is_empty() {
+                let waits = |event| left.iter().any(|it| plan.orderings.contains(&(it.0, event)));
+                let free = Vec::from_iter((0..left.len()).filter(|&it| !waits(left[it].0)));
+                order.push(left.remove(*free.choose(random).unwrap()).1);
+            }
+            assert!(toy.run(&order).is_some_and(|run| run.is_valid(rules, 0)), "world {seed}");
+            reordered += usize::from(order != steps);
+        }
+    }
+    assert!(reordered > 300, "{reordered}");
+}
+
 /// Checks verdicts and shortest lengths, and gives the number of worlds of each story length.
 fn compare(rules: Rules, search: Search, history: usize, worlds: u64) -> [usize; BOUND + 1] {
     // To exhaust the partial plans of five steps with frames takes too long for a test.
