@@ -28,7 +28,7 @@ impl fmt::Display for Object {
 }
 
 pub struct Draft {
-    /// How many separate plots the ending asks for: one for each five people.
+    /// How many plots the story has: one for each five people.
     pub plots: usize,
     pub facts: BTreeSet<String>,
     pub ending: Vec<String>,

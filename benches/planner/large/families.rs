@@ -1,5 +1,5 @@
-//! The plots of each family. Every plot needs at least five steps that no other can share, so
-//! with four plots or more no story is shorter than 20 steps.
+//! The plots of each family. Each five people add at least five steps that no other plot can share,
+//! so with 20 people or more no story is shorter than 20 steps.
 
 use super::draft::Draft;
 
@@ -98,4 +98,84 @@ pub fn fever(draft: &mut Draft) {
         let patient = draft.any(&patients);
         draft.facts.insert(format!("(kin {who} {patient})"));
     }
+}
+
+/// An informant needs a keepsake searched for and taken, and to be questioned. Each plot adds two
+/// to the chain, but for one whose three steps are the murder, its examination and the arrest.
+pub fn inquest(draft: &mut Draft) {
+    draft.lay_roads();
+    let [(sleuth, _), (killer, _), (victim, scene)] = [(); 3].map(|()| draft.person());
+    let mut keepsake = draft.thing();
+    draft.go(killer, scene);
+    draft.witness.push(format!("(murder {killer} {victim} {scene})"));
+    draft.go(sleuth, scene);
+    draft.witness.push(format!("(examine {sleuth} {victim} {keepsake} {scene})"));
+    draft.facts.extend([
+        format!("(sleuth {sleuth})"),
+        format!("(hates {killer} {victim})"),
+        format!("(intends {killer} (dead {victim}))"),
+        format!("(clutches {victim} {keepsake})"),
+    ]);
+    for left in (0..2 * draft.plots - 1).rev() {
+        let ((informant, home), cache) = (draft.person(), draft.place());
+        draft.go(sleuth, cache);
+        draft.witness.push(format!("(search {sleuth} {keepsake} {cache})"));
+        draft.witness.push(format!("(take {sleuth} {keepsake} {cache})"));
+        draft.go(sleuth, home);
+        draft.witness.push(format!("(give {sleuth} {informant} {keepsake} {home})"));
+        draft.witness.push(format!("(question {sleuth} {informant} {home})"));
+        draft.facts.extend([
+            format!("(hidden {keepsake} {cache})"),
+            format!("(misses {informant} {keepsake})"),
+            format!("(intends {informant} (has {informant} {keepsake}))"),
+        ]);
+        if left == 0 {
+            draft.facts.insert(format!("(saw {informant} {killer})"));
+        } else {
+            keepsake = draft.thing();
+            draft.facts.insert(format!("(can-place {informant} {keepsake})"));
+        }
+    }
+    draft.go(sleuth, scene);
+    draft.witness.push(format!("(arrest {sleuth} {killer} {scene})"));
+    draft.ending.push("(solved)".into());
+    draft.bystanders();
+}
+
+/// A house needs a hiring, a tree felled and taken, the carpenter's journey there and a raising.
+pub fn gale(draft: &mut Draft) {
+    draft.lay_roads();
+    let houses = Vec::from_iter((0..draft.plots).map(|_| draft.remote_place()));
+    let ((carpenter, mut carpenter_at), axe) = (draft.person(), draft.thing());
+    let mut axe_at = draft.place();
+    draft.facts.extend([
+        format!("(carpenter {carpenter})"),
+        format!("(axe {axe})"),
+        format!("(heavy {axe})"),
+        format!("(lies {axe} {axe_at})"),
+    ]);
+    draft.witness.push("(blow)".into());
+    for house in houses {
+        let ((owner, _), tree, grove) = (draft.person(), draft.thing(), draft.place());
+        draft.go(owner, carpenter_at);
+        draft.witness.push(format!("(hire {owner} {carpenter} {house} {carpenter_at})"));
+        draft.go(owner, axe_at);
+        draft.witness.push(format!("(take {owner} {axe} {axe_at})"));
+        draft.go(owner, grove);
+        draft.witness.push(format!("(fell {owner} {axe} {tree} {grove})"));
+        draft.witness.push(format!("(drop {owner} {axe} {grove})"));
+        draft.witness.push(format!("(take {owner} {tree} {grove})"));
+        draft.go(owner, house);
+        draft.go(carpenter, house);
+        draft.witness.push(format!("(raise {owner} {carpenter} {tree} {house})"));
+        (axe_at, carpenter_at) = (grove, house);
+        draft.facts.extend([
+            format!("(owns {owner} {house})"),
+            format!("(grows {tree} {grove})"),
+            format!("(timber {tree})"),
+            format!("(heavy {tree})"),
+        ]);
+        draft.ending.push(format!("(rebuilt {house})"));
+    }
+    draft.bystanders();
 }

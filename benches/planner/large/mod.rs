@@ -24,10 +24,12 @@ const SIZES: [Size; 4] = [
 /// A domain, and what writes the plots of a problem in it.
 type Family = (&'static str, &'static str, fn(&mut Draft));
 
-const FAMILIES: [Family; 3] = [
+const FAMILIES: [Family; 5] = [
     ("kingdom", include_str!("kingdom.pddl"), families::kingdom),
     ("courtship", include_str!("courtship.pddl"), families::courtship),
     ("fever", include_str!("fever.pddl"), families::fever),
+    ("inquest", include_str!("inquest.pddl"), families::inquest),
+    ("gale", include_str!("gale.pddl"), families::gale),
 ];
 
 /// Every family at every size, named as in `fever-30` by its number of people.
