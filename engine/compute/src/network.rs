@@ -34,7 +34,7 @@ pub struct Network<D: Device> {
     training: Option<(Weights<D>, Adam<D>)>,
 }
 
-/// What the passes write. It is kept between batches, and has room for the largest so far.
+/// What the passes write. It is kept from batch to batch, until one does not fit.
 struct Tape<D: Device> {
     /// How many positions the present batch has.
     positions: usize,

@@ -3,6 +3,8 @@
 mod network;
 mod operations;
 
+use std::io::Write;
+
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -23,24 +25,37 @@ use on_both_devices;
 /// Runs a test on the GPU, which all tests share. With none it fails, unless told to skip.
 #[cfg(feature = "gpu")]
 fn with_gpu(test: impl FnOnce(&mut crate::gpu::Gpu)) {
-    use std::{
-        io::Write,
-        sync::{LazyLock, Mutex, PoisonError},
-    };
+    use std::sync::{LazyLock, Mutex, PoisonError};
 
     use crate::{DeviceChoice, gpu::Gpu};
 
     static GPU: LazyLock<Mutex<storyloom_sdk::Result<Gpu>>> =
         LazyLock::new(|| Mutex::new(Gpu::open(DeviceChoice::Gpu)));
 
-    if std::env::var("STORYLOOM_SKIP_GPU").as_deref() == Ok("1") {
-        // The test harness would hide `eprintln!`.
-        return writeln!(std::io::stderr(), "SKIPPED a GPU test: STORYLOOM_SKIP_GPU=1").unwrap();
+    if skips_gpu() {
+        return;
     }
     match &mut *GPU.lock().unwrap_or_else(PoisonError::into_inner) {
         Ok(gpu) => test(gpu),
         Err(cause) => panic!("{cause}: install mesa-vulkan-drivers, or set STORYLOOM_SKIP_GPU=1"),
     }
+}
+
+/// Without the feature the GPU tests are not compiled, and would go missing unseen.
+#[cfg(not(feature = "gpu"))]
+#[test]
+fn the_gpu_tests_are_left_out_only_on_purpose() {
+    assert!(skips_gpu(), "turn on the `gpu` feature, or set STORYLOOM_SKIP_GPU=1");
+}
+
+/// Whether the user has asked to skip the GPU tests. If so, says that one is skipped.
+fn skips_gpu() -> bool {
+    let skips = std::env::var("STORYLOOM_SKIP_GPU").as_deref() == Ok("1");
+    if skips {
+        // The test harness would hide `eprintln!`.
+        writeln!(std::io::stderr(), "SKIPPED a GPU test: STORYLOOM_SKIP_GPU=1").unwrap();
+    }
+    skips
 }
 
 /// Values between −1 and 1.
