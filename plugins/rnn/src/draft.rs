@@ -84,11 +84,14 @@ impl<'a> Draft<'a> {
         self.tokens.last().copied().unwrap_or(self.brief.context.next_input())
     }
 
-    pub fn forbidden(&self) -> Vec<Token> {
+    /// What may not come next. `is_last` says that no more will fit after it.
+    pub fn forbidden(&self, is_last: bool) -> Vec<Token> {
         let Brief { marks, stops, brackets, .. } = self.brief;
         let mut forbidden = vec![UNKNOWN, if self.open.is_empty() { CLOSING } else { OPENING }];
         let after_space = self.tokens.is_empty() && self.brief.context.spaced;
-        if after_space || [STORY, SENTENCE, OPENING].contains(&self.input()) {
+        if is_last && !self.has_word {
+            forbidden.extend([STORY, SENTENCE, OPENING, CLOSING].iter().chain(marks));
+        } else if after_space || [STORY, SENTENCE, OPENING].contains(&self.input()) {
             forbidden.extend([STORY, SENTENCE, CLOSING].iter().chain(marks));
         } else if !self.has_word {
             forbidden.extend([STORY, SENTENCE].iter().chain(stops));

@@ -76,12 +76,13 @@ fn draw(
     let network = &model.network;
     network.set_state(host, &state.repeat(drafts.len()))?;
     let mut going: Vec<&mut Draft> = drafts.iter_mut().collect();
-    for _ in 0..options.max_tokens {
+    for length in 1..=options.max_tokens {
         host.go_on()?;
         let inputs: Vec<_> = going.iter().map(|draft| draft.input()).collect();
+        let is_last = length == options.max_tokens;
         let draws = going
             .iter()
-            .map(|draft| Draw { chance: random.random(), forbidden: draft.forbidden() });
+            .map(|draft| Draw { chance: random.random(), forbidden: draft.forbidden(is_last) });
         let drawn = network.sample(host, &inputs, options.temperature, draws.collect())?;
         going.iter_mut().zip(drawn).for_each(|(draft, (token, score))| draft.push(token, score));
 

@@ -80,6 +80,17 @@ fn even_wild_suggestions_have_words_known_tokens_and_closed_quotes() {
 }
 
 #[test]
+fn a_suggestion_that_is_cut_short_still_has_a_word() {
+    let (engine, rnn) = trained();
+    // Marks are by far the likeliest to follow these.
+    for (end, limit) in [("", 1), ("“Look", 1), ("“Look", 2)] {
+        let after = format!("Once Ada walked to the mill. There she found a lamp. {end}");
+        let text = &engine.suggest(&rnn, &after, 1, &format!("max_tokens={limit}"), 1)[0].text;
+        assert_eq!(words(text).count(), 1, "{text}");
+    }
+}
+
+#[test]
 fn a_seed_gives_the_same_suggestions_whatever_was_asked_before() {
     let (engine, rnn) = trained();
     let ask = |after, seed| engine.suggest(&rnn, after, 5, "temperature=3", seed);
