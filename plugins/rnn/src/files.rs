@@ -74,6 +74,12 @@ fn pack(network: &Network, host: &dyn Host) -> Result<Vec<u8>> {
     let shapes = network.description().weights();
     let values: Vec<_> =
         shapes.iter().map(|(name, _)| network.weights(host, name)).collect::<Result<_>>()?;
+    // A sound loss does not rule this out, and `load` would refuse the file.
+    if let Some(weight) = values.iter().find_map(|values| ruined(values)) {
+        return Err(Failure::Error(format!(
+            "training diverged: a weight is {weight:e}, so these were not saved. Try a lower learning_rate"
+        )));
+    }
     let views = shapes.iter().zip(&values).map(|(&(name, shape), values)| {
         Ok((name, TensorView::new(Dtype::F32, shape.to_vec(), bytemuck::cast_slice(values))?))
     });
@@ -107,15 +113,23 @@ pub fn load(folder: &Path, host: &dyn Host) -> Result<Model> {
         if tensor.dtype() != Dtype::F32 || tensor.shape() != shape {
             return Err(at(&path, format!("`{name}` is not F32 {shape:?}, as {SETTINGS} implies")));
         }
-        matrices.push((name, tensor.data()));
+        let values = network::values(tensor.data())?;
+        if let Some(weight) = ruined(&values) {
+            return Err(at(&path, format!("it is damaged: `{name}` has a weight of {weight:e}")));
+        }
+        matrices.push((name, values));
     }
 
     let network = Network::create(host, settings.network, None)?;
-    for (name, bytes) in matrices {
-        (network.set_weights(host, name, &network::values(bytes)?))
-            .map_err(|cause| at(&path, format!("in `{name}`, {cause}")))?;
+    for (name, values) in matrices {
+        network.set_weights(host, name, &values)?;
     }
     Ok(Model::new(network, vocabulary, settings.quotes))
+}
+
+/// The first weight that is not a number, or is so large that the network's sums could overflow.
+fn ruined(weights: &[f32]) -> Option<f32> {
+    weights.iter().copied().find(|weight| !(-1e9..=1e9).contains(weight))
 }
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {

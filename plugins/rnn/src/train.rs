@@ -112,18 +112,25 @@ impl Run<'_> {
             }
             match self.epoch(epoch, &batches) {
                 Err(Failure::Cancelled) if self.steps > 0 => {
-                    self.save(Checkpoint { epoch, valid_loss: None }, &batches)?;
+                    if !self.passed_over(epoch - 1) {
+                        self.save(Checkpoint { epoch, valid_loss: None }, &batches)?;
+                    }
                     return Err(Failure::Cancelled);
                 }
                 ending => ending?,
             }
         }
-        if let Some(Checkpoint { epoch, .. }) =
-            self.saved.filter(|saved| saved.epoch < self.recipe.epochs)
-        {
+        self.passed_over(self.recipe.epochs);
+        Ok(())
+    }
+
+    /// Whether an earlier epoch did better than this finished one. If so, tells the user which.
+    fn passed_over(&self, finished: usize) -> bool {
+        let better = self.saved.filter(|saved| saved.epoch < finished);
+        if let Some(Checkpoint { epoch, .. }) = better {
             self.host.log(&format!("kept epoch {epoch}, which had the least validation loss"));
         }
-        Ok(())
+        better.is_some()
     }
 
     fn epoch(&mut self, epoch: usize, batches: &Batches) -> Result<()> {

@@ -24,6 +24,8 @@ pub struct Engine {
     pub cancel_at: usize,
     /// From this training step on, the loss is not a number.
     pub break_at: usize,
+    /// Whether a weight reads as not a number, though the loss is sound.
+    pub ruined: bool,
     pub steps: AtomicUsize,
     /// How many tokens of context the network has read.
     pub read: AtomicUsize,
@@ -56,6 +58,11 @@ impl Host for Engine {
             {
                 return Message::with_data(&(), f32::NAN.to_ne_bytes().into());
             }
+            network::Request::Use(_, Command::ReadWeights(_)) if self.ruined => {
+                let mut reply = self.networks.serve(request, &|_| {})?;
+                reply.data[..4].copy_from_slice(&f32::NAN.to_ne_bytes());
+                return Ok(reply);
+            }
             network::Request::Use(_, Command::Step) => {
                 self.read.fetch_add(request.data.len() / 4, Relaxed);
             }
@@ -74,6 +81,7 @@ impl Engine {
             valid,
             cancel_at: usize::MAX,
             break_at: usize::MAX,
+            ruined: false,
             steps,
             read,
             notices,

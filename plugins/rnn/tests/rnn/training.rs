@@ -47,7 +47,8 @@ fn training_reports_its_progress_and_both_losses_and_repeats_exactly() {
 fn the_epoch_with_the_least_validation_loss_is_kept() {
     let mut engine = Engine::new(stories());
     engine.valid = vec!["Home went she then. Found she there a mill to the.".into()];
-    let (folder, _) = train(&engine, "epochs=30 learning_rate=0.05");
+    let options = "epochs=30 learning_rate=0.05";
+    let (folder, _) = train(&engine, options);
     let lines = engine.log_lines();
     assert!(lines.last().unwrap().starts_with("kept epoch"), "{lines:?}");
     let loss =
@@ -55,6 +56,12 @@ fn the_epoch_with_the_least_validation_loss_is_kept() {
     let least = lines.iter().filter_map(loss).fold(f64::MAX, f64::min);
     let score = engine.score(&engine.open(folder.path()).unwrap(), None, &engine.valid).remove(0);
     assert!((least + score.score / score.tokens.unwrap() as f64).abs() < 1e-3);
+
+    // A user who sees the validation loss rise, and stops the run, has not lost the best epoch.
+    engine.cancel_at = 2 * *engine.steps.get_mut() - 1;
+    let (stopped, ending) = train(&engine, options);
+    assert_eq!(ending, Err(Failure::Cancelled));
+    assert!(weights(&stopped) == weights(&folder));
 }
 
 #[test]
@@ -101,6 +108,14 @@ fn a_loss_that_is_not_a_number_stops_training_and_the_last_checkpoint_stays() {
 }
 
 #[test]
+fn weights_that_are_not_finite_are_never_saved() {
+    let mut engine = Engine::new(stories());
+    engine.ruined = true;
+    let (folder, ending) = train(&engine, "epochs=1");
+    assert!(ending.unwrap_err().to_string().contains("a weight is NaN") && is_empty(&folder));
+}
+
+#[test]
 fn a_damaged_or_newer_model_is_refused_with_the_file_and_the_cause() {
     let engine = Engine::new(stories());
     let (folder, _) = train(&engine, "epochs=1");
@@ -134,9 +149,11 @@ fn a_damaged_or_newer_model_is_refused_with_the_file_and_the_cause() {
     }
     let cut = open_with("weights.safetensors", &|bytes| bytes[..bytes.len() - 1].into());
     assert!(cut.unwrap_err().contains("weights.safetensors"));
-    let nan =
-        open_with("weights.safetensors", &|bytes| [&bytes[..bytes.len() - 4], &[255; 4]].concat());
-    assert!(nan.unwrap_err().contains("NaN"));
+    for weight in [f32::NAN, 3e38] {
+        let end_with = |bytes: &[u8]| [&bytes[..bytes.len() - 4], &weight.to_le_bytes()].concat();
+        let message = open_with("weights.safetensors", &end_with).unwrap_err();
+        assert!(message.ends_with(&format!("has a weight of {weight:e}")), "{message}");
+    }
     let resaved = |bytes: &[u8]| {
         format!("\u{feff}{}", str::from_utf8(bytes).unwrap().replace('\n', "\r\n")).into()
     };
