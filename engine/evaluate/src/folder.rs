@@ -3,6 +3,7 @@
 //! A run writes into `unfinished/`, and only one that succeeds replaces the results before it.
 
 use std::{
+    cell::Cell,
     fs::{self, File, OpenOptions},
     io::{self, Write},
     path::{Path, PathBuf},
@@ -36,26 +37,36 @@ pub enum Folder {
     Temporary(TempDir),
     Kept {
         out: PathBuf,
+        /// Whether this run has written anything. Until then `unfinished/` is the last run's.
+        begun: Cell<bool>,
         _lock: File,
     },
 }
 
 impl Folder {
-    pub fn open(out: Option<&Path>) -> Result<Self> {
+    /// `named` is what the user gave the protocol to read.
+    pub fn open(out: Option<&Path>, named: impl IntoIterator<Item = PathBuf>) -> Result<Self> {
         let Some(out) = out else {
             let folder = TempDir::with_prefix("storyloom-");
             return Ok(Self::Temporary(folder.map_err(Error::file(std::env::temp_dir()))?));
         };
         let lock = claim(out)?;
-        remove(&out.join(UNFINISHED))?;
-        Ok(Self::Kept { out: out.to_owned(), _lock: lock })
+        // These would be gone before the protocol came to ask for them.
+        named.into_iter().try_for_each(|input| keep_apart(&input, out, &[UNFINISHED]))?;
+        Ok(Self::Kept { out: out.to_owned(), begun: Cell::new(false), _lock: lock })
     }
 
     /// The path for one of this run's files, in a folder that exists.
     pub fn path(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
         let path = match self {
             Self::Temporary(folder) => folder.path().join(name),
-            Self::Kept { out, .. } => out.join(UNFINISHED).join(name),
+            Self::Kept { out, begun, .. } => {
+                if !begun.get() {
+                    remove(&out.join(UNFINISHED))?;
+                    begun.set(true);
+                }
+                out.join(UNFINISHED).join(name)
+            }
         };
         let parent = path.parent().unwrap_or(&path);
         fs::create_dir_all(parent).map_err(Error::file(parent))?;
@@ -79,29 +90,21 @@ impl Folder {
 
     /// Fails if finishing this run would delete something that it reads.
     pub fn spare(&self, input: &Path) -> Result<()> {
-        if let Self::Kept { out, .. } = self
-            && let (Ok(real), Ok(real_out)) = (input.canonicalize(), out.canonicalize())
-            && RESULTS.iter().any(|name| real.starts_with(real_out.join(name)))
-        {
-            return Err(Error::input(format!(
-                "this run reads {} and would then replace it; choose another `--out`",
-                input.display()
-            )));
-        }
-        Ok(())
+        let Self::Kept { out, .. } = self else { return Ok(()) };
+        keep_apart(input, out, &RESULTS)
     }
 
     /// Where a run that did not finish has left something.
     pub fn leftovers(&self) -> Option<PathBuf> {
-        let Self::Kept { out, .. } = self else { return None };
-        Some(out.join(UNFINISHED)).filter(|folder| folder.exists())
+        let Self::Kept { out, begun, .. } = self else { return None };
+        begun.get().then(|| out.join(UNFINISHED))
     }
 
     /// Puts this run's results in the place of the last.
     pub fn finish(&self) -> Result<()> {
         let Self::Kept { out, .. } = self else { return Ok(()) };
         for name in RESULTS {
-            let (new, place) = (out.join(UNFINISHED).join(name), out.join(name));
+            let (new, place) = (self.path(name)?, out.join(name));
             remove(&place)?;
             if new.exists() {
                 fs::rename(new, &place).map_err(Error::file(place))?;
@@ -109,6 +112,19 @@ impl Folder {
         }
         remove(&out.join(UNFINISHED))
     }
+}
+
+/// Fails if `input` lies in one of these parts of `out`.
+fn keep_apart(input: &Path, out: &Path, parts: &[&str]) -> Result<()> {
+    if let (Ok(real), Ok(out)) = (input.canonicalize(), out.canonicalize())
+        && parts.iter().any(|part| real.starts_with(out.join(part)))
+    {
+        return Err(Error::input(format!(
+            "this run reads {} and would then replace it; choose another `--out`",
+            input.display()
+        )));
+    }
+    Ok(())
 }
 
 /// Takes a folder that is new, empty or an earlier run's, and keeps other runs out of it.

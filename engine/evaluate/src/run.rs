@@ -88,7 +88,8 @@ fn run(
     for plugin in engine.settings().overrides.keys() {
         engine.plugin(plugin)?;
     }
-    let folder = Folder::open(evaluation.out.as_deref())?;
+    let named = evaluation.options.iter().map(|option| option.value.to_string().into());
+    let folder = Folder::open(evaluation.out.as_deref(), named)?;
     let sandbox = Sandbox::new(&script, &options)?;
     let session =
         Session::new(engine, observer, evaluation, &script, &folder, sandbox.clock(), options);

@@ -83,6 +83,18 @@ fn only_a_run_that_succeeds_replaces_the_last() {
 }
 
 #[test]
+fn an_unfinished_run_outlives_a_typo_and_a_run_that_would_read_it() {
+    let (trial, kept) = keeping_trial();
+    trial.run(&(reporting(1) + " error()"), &[]).result.unwrap_err();
+    let model = format!("model={}/out/unfinished/models/retrieval-1", trial.root.path().display());
+    let lua = "generator(options { model = { help = '' } }.model)";
+    trial.assert_fails(lua, &[&model], &["would then replace it"]);
+    trial.assert_fails(lua, &["modle=x"], &["did you mean `model`"]);
+    trial.assert_fails("end", &[], &["trial.lua:1"]);
+    assert!(kept("unfinished/tables.jsonl").contains(":1}"));
+}
+
+#[test]
 fn a_folder_of_other_files_or_of_a_newer_format_is_left_alone() {
     let (trial, kept) = keeping_trial();
     trial.write("out/stories/mine.txt", "Mine.");
