@@ -6,7 +6,7 @@ local set = options {
   train = { default = 200, min = 1, help = "How many of the planner's stories to train on" },
   fresh = { default = 50, min = 1, help = "How many stories each generator tells to be measured" },
   -- A world has few phrases, so any short run of words is in some training story.
-  passage = { default = 32, min = 1, help = "How many words in a row count as copied" },
+  passage = { default = 32, min = 1, max = 1000, help = "How many words in a row count as copied" },
 }
 
 ---Asks for each story separately, so that a generator is free to repeat itself.

@@ -47,7 +47,8 @@ pub fn percentile(mut values: Vec<f64>, percent: f64) -> Option<f64> {
     values.sort_by(f64::total_cmp);
     let rank = values.len().checked_sub(1)? as f64 * percent / 100.0;
     let (below, above) = (values.get(rank.floor() as usize)?, values.get(rank.ceil() as usize)?);
-    Some(below + (above - below) * rank.fract())
+    // Between two equal infinities the line would give NaN.
+    Some(if below == above { *below } else { below + (above - below) * rank.fract() })
 }
 
 fn share(part: usize, whole: usize) -> Option<f64> {
@@ -131,6 +132,7 @@ mod tests {
     fn percentiles_interpolate_between_ranks() {
         let at = |percent| percentile(vec![40.0, 10.0, 30.0, 20.0], percent).unwrap();
         assert_eq!([at(0.0), at(50.0), at(75.0), at(100.0)], [10.0, 25.0, 32.5, 40.0]);
+        assert_eq!(percentile(vec![1.0, f64::INFINITY], 100.0), Some(f64::INFINITY));
         assert_eq!(mean(&[1.0, 2.0, 6.0]), Some(3.0));
     }
 

@@ -1,5 +1,7 @@
 //! Reads what a protocol passes, with messages that name the function and the key.
 
+use std::num::NonZeroUsize;
+
 use storyloom_script::{
     check_keys,
     mlua::{Error, Result, Table, UserDataRef, Value},
@@ -66,7 +68,7 @@ pub fn entries(table: &Table, what: &str) -> Result<Vec<(String, Value)>> {
 
 /// A whole number from 1 up to a limit far above real use.
 #[derive(Clone, Copy)]
-pub struct Count(pub std::num::NonZeroUsize);
+pub struct Count<const MOST: usize = 1_000_000>(pub NonZeroUsize);
 
 /// A string, or the `text` of a told story or a suggestion.
 pub struct Text(pub String);
@@ -74,7 +76,8 @@ pub struct Text(pub String);
 /// A list of [`Text`]s.
 pub struct Texts(pub Vec<String>);
 
-const MAX_COUNT: usize = 1_000_000;
+/// As much as the sandbox can hold. A list can name one string many times, and each is copied.
+const MAX_TEXTS_MIB: usize = 256;
 
 macro_rules! arguments {
     ($($kind:ty, $expected:expr, |$value:ident| $read:expr;)*) => {$(
@@ -98,16 +101,18 @@ arguments! {
     i64, "a whole number", |value| {
         value.as_integer().or(value.as_number().filter(|x| x.fract() == 0.0).map(|x| x as i64))
     };
-    Count, format!("a whole number from 1 to {MAX_COUNT}"), |value| {
-        let count = usize::try_from(i64::read(value)?).ok().filter(|&count| count <= MAX_COUNT)?;
-        count.try_into().ok().map(Count)
-    };
     Text, "a string or a story", |value| match value {
         Value::Table(story) => String::read(&story.raw_get("text").ok()?).map(Text),
         other => String::read(other).map(Text),
     };
-    Texts, "a list of strings or stories", |value| {
-        Some(Texts(Vec::<Text>::read(value)?.into_iter().map(|text| text.0).collect()))
+    Texts, format!("a list of strings or stories, {MAX_TEXTS_MIB} MiB at most"), |value| {
+        let mut room = MAX_TEXTS_MIB << 20;
+        let text = |item: &Value| {
+            let Text(text) = Text::read(item)?;
+            room = room.checked_sub(text.len())?;
+            Some(text)
+        };
+        list(value, text).map(Texts)
     };
     OptionValue, "a boolean, a number or a string", |value| match *value {
         Value::Boolean(yes) => Some(OptionValue::Boolean(yes)),
@@ -115,6 +120,17 @@ arguments! {
         Value::Number(measure) => Some(OptionValue::Number(measure)),
         _ => String::read(value).map(OptionValue::Text),
     };
+}
+
+impl<const MOST: usize> Argument for Count<MOST> {
+    fn expected() -> String {
+        format!("a whole number from 1 to {MOST}")
+    }
+
+    fn read(value: &Value) -> Option<Self> {
+        let count = usize::try_from(i64::read(value)?).ok().filter(|&count| count <= MOST)?;
+        count.try_into().ok().map(Self)
+    }
 }
 
 impl<T: Argument> Argument for Option<T> {
@@ -133,12 +149,16 @@ impl<T: Argument> Argument for Vec<T> {
     }
 
     fn read(value: &Value) -> Option<Self> {
-        let table = value.as_table()?;
-        let items: Vec<T> =
-            table.sequence_values().map(|item| T::read(&item.ok()?)).collect::<Option<_>>()?;
-        // A gap or a named key would otherwise shorten the list unseen.
-        (table.pairs::<Value, Value>().count() == items.len()).then_some(items)
+        list(value, T::read)
     }
+}
+
+fn list<T>(value: &Value, mut read: impl FnMut(&Value) -> Option<T>) -> Option<Vec<T>> {
+    let table = value.as_table()?;
+    let items: Vec<T> =
+        table.sequence_values().map(|item| read(&item.ok()?)).collect::<Option<_>>()?;
+    // A gap or a named key would otherwise shorten the list unseen.
+    (table.pairs::<Value, Value>().count() == items.len()).then_some(items)
 }
 
 /// Something of the engine's that a protocol holds but cannot look into.

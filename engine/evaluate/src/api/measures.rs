@@ -13,12 +13,15 @@ use crate::metrics;
 /// Reads a metric's arguments from Lua's, and computes it.
 type Metric = fn(&Arguments) -> Result<Option<f64>>;
 
+/// The words in an n-gram. The time taken grows with it, and no clock can stop a metric.
+type Span = Count<1000>;
+
 const METRICS: [(&str, Metric); 7] = [
     ("length", |a| Ok(metrics::length(&a.texts(0)?))),
     ("distinct", |a| Ok(metrics::distinct(&a.texts(0)?))),
-    ("unique_ngrams", |a| Ok(metrics::unique_ngrams(&a.texts(0)?, a.get::<Count>(1)?.0))),
+    ("unique_ngrams", |a| Ok(metrics::unique_ngrams(&a.texts(0)?, a.get::<Span>(1)?.0))),
     ("copied_ngrams", |a| {
-        Ok(metrics::copied_ngrams(&a.texts(0)?, &a.texts(1)?, a.get::<Count>(2)?.0))
+        Ok(metrics::copied_ngrams(&a.texts(0)?, &a.texts(1)?, a.get::<Span>(2)?.0))
     }),
     ("replayed", |a| Ok(metrics::replayed(&a.texts(0)?, &a.texts(1)?))),
     ("mean", |a| Ok(metrics::mean(&a.get::<Vec<_>>(0)?))),

@@ -82,6 +82,11 @@ fn a_mistake_is_reported_at_its_line_with_its_cause() {
         ("metrics.length 'one text'", "argument 1 of `metrics.length` must be a list"),
         ("metrics.mean { 1, nil, 3 }", "without gaps"),
         ("metrics.unique_ngrams({}, 0)", "from 1"),
+        ("metrics.copied_ngrams({}, {}, 500000)", "from 1 to 1000,"),
+        (
+            "local s, t = ('a'):rep(1e6), {} for i = 1, 1e5 do t[i] = s end metrics.length(t)",
+            "256 MiB at most",
+        ),
         ("metrics.percentile({ 1 }, 101)", "0 to 100"),
         ("tell 'ipocl'", "what `generator` or `train` gives"),
         ("train('retrieval', { storys = {} })", "did you mean `stories`"),
