@@ -88,7 +88,15 @@ fn each_mistake_gets_one_message_that_names_it() {
         ("start { wants(ada) }", "write `wants(who, goal, ...)`"),
         ("start = { rich(ada) }", "`start` is built in"),
         ("Person.named 'ADA'", "already called `ADA`"),
-        ("Person:named 'Bob'", "expected text in quotes, but found the kind `Person`"),
+        ("Person:named 'Bob'", "write `.named`, with a dot"),
+        ("local bob = Person 'Bob' { pronoun = 'he' }", "write `.named \"Bob\"`"),
+        ("local\u{a0}bob", "a no-break space"),
+        ("start { rich(ada) and at(ada, mill) }", "write `all { a, b }`"),
+        ("must { no(rich(ada)) -- poor\n or at(ada, mill) }", "write `either { a, b }`"),
+        ("must { true and {}, all { rich(ada) } or at(ada, mill) }", "write `either { a, b }`"),
+        ("local map = { at = at } must { map.at(ada, mill) and rich(ada) }", "write `all"),
+        ("local go = happening 'go' { who } never { go(ada) or rich(ada) }", "write `either"),
+        ("if rich(ada) then start { at(ada, mill) } end", "write `when(a) { b }`"),
         ("Person.named 'Bob' { pronoun = 'hee' }", "expected \"she\", \"he\""),
         ("kind 'King' { Person }", "needs a key"),
         ("rules 'casual'", "no rules are called `casual`"),
@@ -186,4 +194,29 @@ fn things_as_keys_come_in_the_order_of_their_making() {
     );
     let names: Vec<_> = world.unwrap().actions.into_iter().map(|action| action.name).collect();
     assert_eq!(names, ["Q", "W", "E", "R", "T", "Y"]);
+}
+
+#[test]
+fn luas_own_ways_to_choose_a_formula_are_not_taken_for_mistakes() {
+    for choice in [
+        "start { true and rich(ada) or {} }",
+        "start { false and no(rich(ada)) or rich(ada) }",
+        "local function find() end start { find() or rich(ada) }",
+        "local function find() return rich(ada) end start { find() or {} }",
+        "start { rich(ada) } -- rich(ada) and more",
+        "start { rich(ada) } --[=[ ]] rich(ada) and more ]=]",
+        "start { rich(ada) } print('\\' rich(ada) or', [[rich(ada) and]], ({ 1 })[1])",
+    ] {
+        let world = load(&format!("{choice}\nending {{}}")).unwrap();
+        assert_eq!(world.start.len(), 1, "{choice}");
+    }
+}
+
+#[test]
+fn and_after_a_formula_of_the_stock_library_is_a_mistake() {
+    let source = "local Person = kind 'Person'
+        local map, ada = require('travel').new { who = Person }, Person.named 'Ada'
+        ending { map.together(map.Place.named 'the mill', ada) and {} }";
+    let world = load_world(&Script::embedded("town.lua", source), &Options::default()).world;
+    assert!(world.unwrap_err().to_string().starts_with("town.lua:3: Lua's `and`"));
 }

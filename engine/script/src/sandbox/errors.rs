@@ -40,9 +40,10 @@ pub(super) fn explain(thrown: &Value, running: Option<Origin>, loader: &Loader) 
         origin = place.or(origin);
         message = rest;
     }
-    // Lua shows only the first byte, which is this for a word processor's quotes and dashes.
-    let message =
-        message.replace(r"near '<\226>'", "such as a curly quote or a long dash; type a plain one");
+    // Lua shows only a character's first byte. These come with text from a word processor or a page.
+    let message = message
+        .replace(r"near '<\226>'", "such as a curly quote or a long dash; type a plain one")
+        .replace(r"near '<\194>'", "near a no-break space or a sign such as «; type a plain one");
     Problem { message, origin }.into()
 }
 

@@ -6,6 +6,7 @@ mod library;
 mod pattern;
 mod require;
 mod strict;
+pub(crate) mod tested;
 
 use std::{
     cell::RefCell,

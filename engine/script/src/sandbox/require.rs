@@ -11,7 +11,7 @@ use std::{
 use mlua::{Error, Function, Lua, Table, Value, chunk::ChunkMode};
 use storyloom_story::{Origin, Problem, Problems, did_you_mean};
 
-use super::{errors, library, strict};
+use super::{errors, library, strict, tested};
 use crate::{Script, Sources};
 
 /// The stock library.
@@ -88,6 +88,9 @@ impl Loader {
         }
         let start = Origin { file: file.into(), line: 1 };
         let compiled = chunk(lua, format!("@{}", start.file), &text);
+        if compiled.is_ok() {
+            tested::note(lua, &start.file, &text);
+        }
         self.texts.borrow_mut().insert(start.file.clone(), text);
         compiled.map_err(|error| errors::explain(&Value::Error(error.into()), Some(start), self))
     }

@@ -11,6 +11,7 @@ use mlua::{Error, FromLuaMulti, Function, IntoLuaMulti, Lua, Result, Value};
 use storyloom_story::{Condition, Origin, Problem, Problems, Rules, World};
 
 use super::word::{Handle, TYPE_NAME, Word};
+use crate::sandbox::tested::{Test, test_of_call};
 
 /// The most parts that a script may make. They are outside Lua's memory limit.
 const MAX_PARTS: usize = 1_000_000;
@@ -186,6 +187,15 @@ impl Call<'_> {
 
     /// Hands a word to the script. Its number orders it among a table's keys.
     pub fn value(&self, word: Word) -> Result<Value> {
+        if matches!(word, Word::Formula(_) | Word::Event(_))
+            && let Some(test) = test_of_call(self.lua, &self.origin)
+        {
+            self.mistake(match test {
+                Test::And => "Lua's `and` would drop the condition before it; write `all { a, b }`",
+                Test::Or => "Lua's `or` would drop the condition after it; write `either { a, b }`",
+                Test::Then => "Lua's `if` takes any condition for true; write `when(a) { b }`",
+            })?;
+        }
         let object = self.lua.create_userdata(Handle { word, draft: self.draft.clone() })?;
         object.set_user_value(self.draft.spend(1)?)?;
         Ok(Value::UserData(object))

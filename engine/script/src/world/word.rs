@@ -111,6 +111,13 @@ fn apply(call: &Call, word: &Word, args: &[Value]) -> Result<Option<Value>> {
         (Word::Fact(id), args) => formula::fact(call, *id, args)?.map(Word::Formula),
         (Word::Action(id), args) => constrain::event(call, *id, args)?,
         (Word::Mistake, _) => None,
+        (Word::Variable(param), [Value::Table(_)]) if param.domain != Domain::Goals => {
+            let name = &param.name;
+            call.mistake(format!(
+                "`{name}` is a variable, and takes no table; for a thing, write `.named \"{name}\"` after its kind"
+            ))?;
+            None
+        }
         _ => {
             let what = word.describe(&call.draft.world());
             call.mistake(format!("{what} cannot be called like this; is a comma missing?"))?;
@@ -127,7 +134,12 @@ fn index(call: &Call, word: &Word, key: &Value) -> Result<Value> {
         (Word::Mistake, ..) => call.value(Word::Mistake),
         (_, "name", Some(name)) => call.lua.create_string(name).map(Value::String),
         (&Word::Kind(id), "named", _) => {
-            let named = move |call: &Call, name: Value| declare::thing(call, id, &name);
+            let named = move |call: &Call, name: Value| match Word::of(&name) {
+                Some(Word::Kind(_)) => {
+                    call.draft.mistaken_word(call.lua, "write `.named`, with a dot".to_owned())
+                }
+                _ => declare::thing(call, id, &name),
+            };
             call.draft.function(call.lua, named).map(Value::Function)
         }
         _ => {
