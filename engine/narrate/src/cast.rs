@@ -139,19 +139,26 @@ impl<'w> Cast<'w> {
             words(name).join(" ")
         };
         let head = noun.rsplit(' ').next().unwrap_or(&noun);
-        let common = [lexicon::ROLES, lexicon::CREATURES, lexicon::MALE, lexicon::FEMALE]
-            .iter()
-            .any(|it| among(it, head))
-            || kinds.iter().any(|kind| kind.split(' ').any(|word| word == head));
+        let common =
+            is_personage(head) || kinds.iter().any(|kind| kind.split(' ').any(|word| word == head));
         if role == Role::Character && !common {
             let later = noun.split(' ').map(capitalised).collect::<Vec<_>>().join(" ");
-            let first = match kinds.first().filter(|kind| !among(lexicon::GENERIC, kind)) {
+            let first = match kinds
+                .first()
+                .filter(|kind| is_personage(kind) && !among(lexicon::GENERIC, kind))
+            {
                 Some(kind) if !self.worded => format!("{} named {later}", nouns::indefinite(kind)),
                 _ => later.clone(),
             };
             return Names { first, later, plural: false };
         }
-        let (later, plural) = (format!("the {noun}"), nouns::is_plural(&noun));
+        let plural = nouns::is_plural(&noun);
+        if !self.worded
+            && let Some(owned) = self.owned(&noun)
+        {
+            return Names { first: owned.clone(), later: owned, plural };
+        }
+        let later = format!("the {noun}");
         let first = match role {
             Role::Place => later.clone(),
             _ if plural || among(lexicon::MASS, head) => format!("some {noun}"),
@@ -159,6 +166,23 @@ impl<'w> Cast<'w> {
         };
         Names { first, later, plural }
     }
+
+    /// Gives back the apostrophe that PDDL cannot hold: `adas room`, `kings crown`.
+    fn owned(&self, noun: &str) -> Option<String> {
+        let (owner, rest) = noun.split_once("s ").filter(|(owner, _)| !owner.contains(' '))?;
+        if is_personage(owner) {
+            return Some(format!("the {owner}'s {rest}"));
+        }
+        let at = self.world.things.iter().position(|it| it.name.eq_ignore_ascii_case(owner))?;
+        self.is(ThingId(at), Role::Character)
+            .then(|| format!("{} {rest}", self.member(ThingId(at)).possessive))
+    }
+}
+
+/// Whether a word is known to say what a character is. A kind's name may be no noun at all.
+fn is_personage(word: &str) -> bool {
+    let lists = [lexicon::ROLES, lexicon::CREATURES, lexicon::MALE, lexicon::FEMALE];
+    lists.iter().any(|list| among(list, word))
 }
 
 struct Names {

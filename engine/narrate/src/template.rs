@@ -126,9 +126,9 @@ fn verb(inner: &str) -> Result<Piece, String> {
     if base.is_empty() || !base.chars().all(|letter| letter.is_alphanumeric() || letter == '-') {
         return Err(format!("`[{inner}]` should hold one verb, as in `[set] out`"));
     }
-    if crate::english::among("am is are was were has had does did", &base) {
+    if past.is_none() && verbs::is_inflected(&base) {
         return Err(format!(
-            "`[{inner}]` should hold a verb's plain form, such as `[be]` or `[have]`"
+            "`[{inner}]` should hold a verb's plain form, such as `[be]` or `[walk]`"
         ));
     }
     let past = past.map_or_else(|| verbs::past(&base), |past| past.trim().to_owned());

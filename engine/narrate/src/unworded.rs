@@ -1,6 +1,6 @@
 //! Templates for actions and facts that have none, made from their names and what they do.
 
-use storyloom_story::{Atom, Event, Predicate, ThingId, Value};
+use storyloom_story::{Atom, Event, Predicate, ThingId, Value, World};
 
 use crate::{
     cast::{Cast, Role},
@@ -17,11 +17,12 @@ fn unglued(name: &str) -> Vec<String> {
                 word.strip_prefix(it).filter(|rest| rest.len() > 4 && rest.ends_with("ed"))?;
             Some(vec![it.to_string(), rest.to_owned()])
         });
-        let after = ["to", "of", "with", "by", "up"].iter().find_map(|it| {
+        let after = ["to", "of", "with", "by", "up", "away"].iter().find_map(|it| {
             let rest = word.strip_suffix(it).filter(|rest| rest.len() > 2)?;
             let inflected = rest.ends_with('s') && !rest.ends_with("ss") || rest.ends_with("ed");
             let verb = verbs::irregular_past(rest).is_some() || rest.ends_with(['e', 'k']);
-            (inflected || verb && *it == "up").then(|| vec![rest.to_owned(), it.to_string()])
+            (inflected || verb && among(PARTICLES, it))
+                .then(|| vec![rest.to_owned(), it.to_string()])
         });
         words = before.or(after).unwrap_or(words);
     }
@@ -88,15 +89,22 @@ pub fn fact(predicate: &Predicate) -> (Template, Option<Template>) {
 }
 
 /// What it is to bring a fact about, where English has a better way than "see that it holds".
-pub fn aims(predicate: &Predicate, positive: bool) -> Vec<Template> {
+pub fn aims(world: &World, predicate: &Predicate, positive: bool) -> Vec<Template> {
     let words = unglued(&predicate.name);
+    // The verb of the action that `arrested` records.
+    let deed = |word: &str| {
+        let mut verbs = world.actions.iter().map(|action| unglued(&action.name).swap_remove(0));
+        verbs.find(|verb| verbs::past(verb) == word && !among(STATES, word))
+    };
     let texts = match (&*words.join(" "), predicate.params.len(), positive) {
         ("has", 2, true) => vec!["{0} [get] {1}".to_owned(), "[get] {1} for {0}".to_owned()],
         ("at", 2, true) => vec!["{0} [get] to {1}".to_owned(), "[get] {0} to {1}".to_owned()],
         ("alive", 1, false) => vec!["[see] {0} dead".to_owned()],
         ("married" | "married to", 2, true) => vec!["{0} [marry] {1}".to_owned()],
         (word, 2, true) if words.len() == 1 && !among(MUTUAL, word) => Vec::from_iter(
-            verbs::from_third_person(word).map(|verb| format!("[make] {{0}} {verb} {{1}}")),
+            verbs::from_third_person(word)
+                .map(|verb| format!("[make] {{0}} {verb} {{1}}"))
+                .or_else(|| deed(word).map(|verb| format!("{{0}} [{verb}] {{1}}"))),
         ),
         _ => Vec::new(),
     };
@@ -182,7 +190,13 @@ impl<'a> Sentence<'a> {
             self.text += &format!(" [suffer] {}", nouns::indefinite(verb));
             return "from";
         }
-        self.text += &format!(" [{verb}]");
+        // An action may be named `walks` or `kidnapped`.
+        let plain = verbs::from_third_person(verb).filter(|_| verbs::is_inflected(verb));
+        let verb = plain.as_ref().unwrap_or(verb);
+        self.text += &match verbs::is_inflected(verb) {
+            true => format!(" [{verb}|{verb}]"),
+            false => format!(" [{verb}]"),
+        };
         let mut link = preposition_of(verb).unwrap_or("");
         for (index, word) in words.iter().enumerate().skip(1) {
             let cast = self.cast;
@@ -221,10 +235,8 @@ impl<'a> Sentence<'a> {
             }
             _ => match self.place(link, |it| it.role == Role::Character) {
                 Some(other) if link.is_empty() => {
-                    let left = self
-                        .rest
-                        .iter()
-                        .any(|it| it.role == Role::Item && self.relates(other, it.thing, false));
+                    let item = self.rest.iter().find(|it| it.role == Role::Item);
+                    let left = item.is_some_and(|it| self.relates(other, it.thing, false));
                     self.place(if left { "from" } else { "with" }, |it| it.role == Role::Item);
                 }
                 Some(_) => {}

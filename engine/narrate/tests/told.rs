@@ -330,3 +330,82 @@ fn the_manuals_worlds_have_the_stories_that_it_describes() {
         examples(page, "text")[0].replace('\n', " ")
     );
 }
+
+#[test]
+fn a_name_drops_its_article_where_the_template_supplies_one() {
+    let things = ["'Ada' { pronoun = 'she' }", "'old knife'", "'the king'"];
+    for (template, expected) in [
+        ("{a} [draw] {a's} {b} and [drop] {b}", "Ada drew her old knife and dropped it."),
+        (
+            "{a} [see] {b} and [take] {c's} {b}",
+            "Ada saw an old knife and took the king's old knife.",
+        ),
+        ("The {c} [find] a {b}", "The king found an old knife."),
+        ("{a} [take] the {c's} crown", "Ada took the king's crown."),
+        ("{c} [give] her {b}", "The king gave her an old knife."),
+    ] {
+        assert_eq!(sentence(things, template), expected);
+    }
+}
+
+#[test]
+fn a_verb_that_is_already_inflected_is_refused_and_one_that_looks_so_is_not() {
+    for verb in ["arrests", "walked", "took", "goes", "were"] {
+        let world = lua(&format!("happening 'a' {{ says = 'it [{verb}]' }} ending {{}}"));
+        assert!(check(&world).unwrap_err().to_string().contains("plain form"), "{verb}");
+    }
+    assert_eq!(
+        sentence(["'A'", "'B'", "'C'"], "{a} [need], [kiss], [shed], [lay], [wound], [focus]"),
+        "A needed, kissed, shed, laid, wounded, focused."
+    );
+}
+
+#[test]
+fn two_purposes_in_a_row_open_differently() {
+    for text in aladdin(MOTIVATED, Rules::Intentional) {
+        let before =
+            text.split("o marry Jasmine, ").map(|it| it.rsplit(['.', '\n']).next().unwrap());
+        let openings: Vec<_> = before.map(str::trim).collect();
+        assert!(openings.len() > 2 && openings.windows(2).all(|it| it[0] != it[1]), "{text}");
+    }
+}
+
+#[test]
+fn names_alone_give_owners_and_tenses_and_no_result_that_the_act_has_told() {
+    let domain = "(define (domain town) (:requirements :adl :intentionality)
+      (:types wicked - person person thing place)
+      (:predicates (at ?who - person ?where - place) (alive ?who - person)
+        (has ?who - person ?it - thing) (arrested ?who ?other - person))
+      (:action drags :parameters (?who ?other - person ?from ?to - place) :agents (?who)
+        :precondition (at ?other ?from) :effect (at ?other ?to))
+      (:action kill :parameters (?who ?other - person ?place - place) :agents (?who)
+        :precondition (at ?other ?place) :effect (not (alive ?other)))
+      (:action panicked :parameters (?who ?other - person) :agents (?who)
+        :precondition (not (alive ?other)) :effect (and))
+      (:action arrest :parameters (?who ?other - person ?rope ?loot - thing) :agents (?who)
+        :precondition (and) :effect (and (arrested ?who ?other) (not (has ?other ?loot)))))";
+    let problem = "(define (problem crime) (:domain town)
+      (:objects cy - wicked ada bram - person rope purse - thing adas-room kings-hall - place)
+      (:init (at ada adas-room) (alive ada) (has cy purse) (intends bram (arrested bram cy)))
+      (:goal (arrested bram cy)))";
+    let source = |text| pddl::Source { file: "town.pddl", text };
+    let world = pddl::read(source(domain), source(problem)).unwrap();
+    let steps = [
+        "drags, cy, ada, adas-room, kings-hall",
+        "kill, cy, ada, kings-hall",
+        "panicked, cy, ada",
+        "arrest, bram, cy, rope, purse",
+    ];
+    let text = tell(&world, &steps, Rules::Causal);
+    assert_tells(
+        &text,
+        &[
+            "dragged Ada from Ada's room to the king's hall",
+            "killed",
+            "panicked Ada",
+            "Cy with a rope",
+        ],
+    );
+    assert!(!text.contains("Now") && !text.contains("wicked"), "{text}");
+    assert_tells(&tell(&world, &steps[3..], Rules::Intentional), &["wanted to arrest Cy"]);
+}

@@ -5,7 +5,10 @@ use std::collections::HashSet;
 use storyloom_story::{Atom, Effect, Event, Fact, Frame, Goal, Literal, Plan, Term, Value};
 
 use super::{Move, about_world, borrowed};
-use crate::cast::Cast;
+use crate::{
+    cast::{Cast, Role},
+    english::{among, lexicon::FATAL, words},
+};
 
 pub struct Results<'c, 'p> {
     cast: &'c Cast<'c>,
@@ -57,7 +60,8 @@ impl<'c, 'p> Results<'c, 'p> {
     }
 
     /// An author's sentence conveys the action's unconditional effects. One made from the action's
-    /// name conveys only those that relate the doer to something, or that the name spells out.
+    /// name conveys only those that relate the doer to something, that the name spells out, or
+    /// that bring something to where the sentence says that the doer went.
     fn is_conveyed(&self, event: &Event, change: &Literal<&Fact>) -> bool {
         let action = &self.cast.world[event.step.action];
         let args = &event.step.args;
@@ -76,12 +80,16 @@ impl<'c, 'p> Results<'c, 'p> {
         let relates_doer = change.atom.args.len() > 1
             && change.atom.args.iter().any(|&it| doer == Some(Value::Thing(it)));
         let name = self.cast.world[change.atom.predicate].name.to_lowercase();
-        let spelt = change.positive
-            && change.atom.args.len() == 1
-            && crate::english::words(&action.name)
-                .iter()
-                .any(|word| word.len() > 3 && name.starts_with(word));
-        direct && (!action.wording.says.is_empty() || relates_doer || spelt)
+        let death = name == if change.positive { "dead" } else { "alive" };
+        let spells = |word: &String| {
+            change.positive && word.len() > 3 && name.starts_with(word)
+                || death && among(FATAL, word)
+        };
+        let spelt = change.atom.args.len() == 1 && words(&action.name).iter().any(spells);
+        let to = action.params.iter().position(|param| param.name == "to").map(|at| &args[at]);
+        let arrives = change.positive
+            && matches!(change.atom.args[..], [_, place] if self.cast.is(place, Role::Place) && to == Some(&Value::Thing(place)));
+        direct && (!action.wording.says.is_empty() || relates_doer || spelt || arrives)
     }
 
     pub fn ending(&self) -> Move<'p> {

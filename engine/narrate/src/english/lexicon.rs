@@ -49,6 +49,8 @@ pub const OPPOSITES: [(&str, &str); 6] = [
 /// Verbs that make one phrase with the next word: `make peace`, `get hungry`.
 pub const LIGHT: &str = "appear be become break come fall feel get give go grow keep look lose \
     make pay seem set take turn";
+/// Verbs that leave no need to add that someone is dead.
+pub const FATAL: &str = "assassinate die execute kill murder perish slay";
 /// Verbs that lead to another: `begin to erupt`.
 pub const LEADING: &str =
     "agree attempt begin cease decide fail learn offer refuse start threaten try";

@@ -31,9 +31,24 @@ const DOUBLING: &str = "abet abhor acquit admit allot commit confer defer deter 
     handicap incur infer kidnap occur omit outwit permit prefer quiz refer regret squat submit \
     transfer transmit unpin unplug unwrap unzip worship";
 
+/// Plain verbs that look like another's past or third person.
+const LOOKALIKES: &str =
+    "bed bias bore bound embed fell found gas ground rent rewed saw shred sled wound";
+
+fn irregulars() -> impl Iterator<Item = (&'static str, &'static str)> {
+    IRREGULAR.split_ascii_whitespace().filter_map(|pair| pair.split_once(':'))
+}
+
 pub fn irregular_past(verb: &str) -> Option<&'static str> {
-    let mut pairs = IRREGULAR.split_ascii_whitespace().filter_map(|pair| pair.split_once(':'));
-    pairs.find(|(base, _)| *base == verb).map(|(_, past)| past)
+    irregulars().find(|(base, _)| *base == verb).map(|(_, past)| past)
+}
+
+/// Whether a word is a verb's past or third person, as `walked`, `took` and `walks` are.
+pub fn is_inflected(word: &str) -> bool {
+    let past = word.ends_with("ed") && !word.ends_with("eed")
+        || irregulars().any(|(_, past)| past == word);
+    let plain = among(LOOKALIKES, word) || irregular_past(word).is_some();
+    !plain && (past || from_third_person(word).is_some()) || among("am is are were", word)
 }
 
 /// The simple past of a verb, in British spelling. `be` gives `was`.

@@ -208,7 +208,7 @@ impl<'p> Realiser<'_> {
         let mut aims: Vec<_> =
             texts.iter().flat_map(|it| Template::parse(it, &predicate.params)).collect();
         if aims.is_empty() && wording.says.is_empty() {
-            aims = unworded::aims(predicate, goal.positive);
+            aims = unworded::aims(self.cast.world, predicate, goal.positive);
         }
         let mut aim = |fits: &dyn Fn(&Template) -> bool| {
             let fitting: Vec<_> = aims.iter().filter(|it| fits(it)).collect();

@@ -30,6 +30,7 @@ pub fn realise(cast: &Cast, paragraphs: &[Vec<Move>], seed: u64) -> Narration {
         rng: ChaCha8Rng::seed_from_u64(seed),
         used: HashSet::new(),
         phrase: "",
+        purpose: "",
         open: None,
         plural: false,
         voiced: false,
@@ -52,6 +53,8 @@ struct Realiser<'c> {
     used: HashSet<*const String>,
     /// The last stock phrase.
     phrase: &'static str,
+    /// The last one that gave an act's purpose, which a reader still hears several sentences on.
+    purpose: &'static str,
     /// The sort and subject of the sentence in progress, if one more clause may join it.
     open: Option<(Sort, ThingId)>,
     /// Whether the last subject was plural.
@@ -280,7 +283,11 @@ impl Realiser<'_> {
             Reason::Serves(goal) => {
                 // An opening phrase would dangle before a sentence with another subject.
                 match led {
-                    true => self.begin(&["to ", "hoping to ", "in order to ", "determined to "]),
+                    true => {
+                        self.phrase = self.purpose;
+                        self.begin(&["to ", "hoping to ", "in order to ", "determined to "]);
+                        self.purpose = self.phrase;
+                    }
                     false => {
                         self.begin(&["because "]);
                         self.page.mention(event.actors[0], Case::Subject);

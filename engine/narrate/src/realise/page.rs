@@ -27,6 +27,8 @@ pub struct Page<'c> {
     pub coming: Option<ThingId>,
     /// Where the last mention ended.
     mention_end: usize,
+    /// Whether that was a possessive.
+    owning: bool,
 }
 
 impl<'c> Page<'c> {
@@ -44,6 +46,7 @@ impl<'c> Page<'c> {
             local: None,
             coming: None,
             mention_end: 0,
+            owning: false,
         }
     }
 
@@ -71,8 +74,10 @@ impl<'c> Page<'c> {
 
     fn refer(&mut self, thing: ThingId, case: Case, pronoun: Option<Pronoun>) -> bool {
         let member = self.cast.member(thing);
+        let determined = self.ends_in_determiner();
         let reflexive = case == Case::Object && self.local == Some(thing);
         let pronoun = match reflexive {
+            _ if determined => None,
             true => member.pronoun.or(Some(Pronoun::They)),
             false => pronoun,
         };
@@ -81,6 +86,8 @@ impl<'c> Page<'c> {
                 nouns::inflect(pronoun, if reflexive { Case::Reflexive } else { case }).to_owned()
             }
             None => match (self.introduced.insert(thing), case) {
+                (_, Case::Possessive) if determined => self.bare(&member.possessive),
+                _ if determined => self.bare(&member.later),
                 (true, Case::Possessive)
                     if member.first != member.later && !member.first.contains(',') =>
                 {
@@ -95,7 +102,7 @@ impl<'c> Page<'c> {
             },
         };
         self.write(&text);
-        self.mention_end = self.sentence.len();
+        (self.mention_end, self.owning) = (self.sentence.len(), case == Case::Possessive);
         let list = if self.coming.is_some() { &mut self.opening } else { &mut self.current };
         if !list.contains(&thing) && self.coming != Some(thing) {
             list.push(thing);
@@ -106,15 +113,43 @@ impl<'c> Page<'c> {
         pronoun.map_or(member.plural, |pronoun| pronoun == Pronoun::They)
     }
 
+    fn last_word(&self) -> &str {
+        self.sentence.trim_end().rsplit(' ').next().unwrap_or_default()
+    }
+
+    fn ends_in_mention(&self) -> bool {
+        self.mention_end > 0 && self.sentence.trim_end().len() == self.mention_end
+    }
+
+    /// Whether the template has supplied the article, as in `the {item}` and `{who's} {item}`.
+    fn ends_in_determiner(&self) -> bool {
+        let word = self.last_word();
+        match self.ends_in_mention() {
+            true => self.owning,
+            // "Gave her {item}" needs its article.
+            false => among(lexicon::ARTICLES, word) && !among("her some", word),
+        }
+    }
+
+    /// A name less its article, to follow a determiner. An `a` before it is made to suit it.
+    fn bare(&mut self, name: &str) -> String {
+        let split = name.split_once(' ').filter(|(article, _)| among(lexicon::ARTICLES, article));
+        let noun = split.map_or(name, |(_, noun)| noun);
+        if !among("a an", self.last_word()) {
+            return noun.to_owned();
+        }
+        self.sentence.truncate(self.sentence.trim_end().len() - self.last_word().len());
+        nouns::indefinite(noun)
+    }
+
     /// The thing's pronoun, if here it could mean nothing else.
     pub fn pronoun(&self, thing: ThingId, case: Case) -> Option<Pronoun> {
         let member = self.cast.member(thing);
         let pronoun = member.pronoun.filter(|_| member.role != Role::Place)?;
         // "Held up it" and "gave him it" are not English.
-        let last_word = self.sentence.trim_end().rsplit(' ').next().unwrap_or_default();
-        let after_mention =
-            self.mention_end > 0 && self.sentence.trim_end().len() == self.mention_end;
-        if case == Case::Object && (after_mention || among(lexicon::PARTICLES, last_word)) {
+        if case == Case::Object
+            && (self.ends_in_mention() || among(lexicon::PARTICLES, self.last_word()))
+        {
             return None;
         }
         let earlier = match self.current.contains(&thing) || self.coming == Some(thing) {
