@@ -39,11 +39,12 @@ fn a_syntax_error_is_shown_with_its_source_line() {
 fn a_wrong_name_gets_the_nearest_right_one() {
     let user = User::new();
     user.run("tell aladin").exits(1).says("did you mean `aladdin`?");
+    user.run("tell fair").exits(1).says("did you mean `fair.lua`?");
     user.run("eval compaer").exits(1).says("did you mean `compare`?");
     user.run("tell fair.lua -g ipcol").exits(1).says("did you mean `ipocl`?");
     user.write("story.json", r#"{"steps": [{"action": "wlak", "args": []}]}"#);
     let checked = user.run("check fair.lua --story story.json").exits(1);
-    checked.says("story.json:1: ").says("did you mean `walk`?");
+    checked.says("story.json:1: step 1: ").says("did you mean `walk`?");
     user.write("fair.lua", FAIR.replace("road(mill", "raod(mill"));
     user.run("tell fair.lua").exits(1).says("fair.lua:20: ").says("did you mean `road`?");
 }

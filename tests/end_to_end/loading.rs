@@ -137,6 +137,8 @@ fn each_file_that_is_no_plugin_is_named_and_the_others_still_load() {
     put("empty", b"");
     put("cut", &parrot[..parrot.len() / 4]);
     put("renamed", &parrot);
+    let pipe = user.path("mine").join(library("pipe"));
+    assert!(std::process::Command::new("mkfifo").arg(pipe).status().unwrap().success());
     user.install_plotter("mine", "future", &["ABI=99"]);
     user.install_plotter("mine", "shy", &["ENTRY=something_else"]);
 
@@ -146,6 +148,7 @@ fn each_file_that_is_no_plugin_is_named_and_the_others_still_load() {
         ("text", ""),
         ("empty", ""),
         ("cut", ""),
+        ("pipe", "it is not a plain file"),
         ("renamed", "it calls itself `parrot`"),
         ("future", "it was built for plugin ABI 99"),
         ("shy", "it does not export `storyloom_plugin`"),

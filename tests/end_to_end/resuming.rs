@@ -51,7 +51,7 @@ fn a_history_that_cannot_be_is_named_with_its_step() {
     user.write("story.json", history("the mill", "the fair"));
     for (past, cause) in [
         (history("the inn", "the mill"), "past.json:1: in the history, step 1, (walk Ada"),
-        (history("the mill", "the in"), "past.json:1: in the history, no thing is called"),
+        (history("the mill", "the in"), "past.json:1: in the history, step 1: no thing is called"),
         ("{\"steps\": []}\n{\"steps\": []}".to_owned(), "past.json:2: a history is one story"),
         (String::new(), "past.json:1: "),
     ] {

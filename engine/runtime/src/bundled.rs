@@ -47,6 +47,10 @@ pub(crate) fn find_script(name: &Path, bundled: &[BundledScript], what: &str) ->
     if let Some(script) = bundled.iter().find(|script| script.name.eq_ignore_ascii_case(&name)) {
         return Ok(Script::embedded(script.name, script.text));
     }
+    let file = format!("{name}.lua");
+    if Path::new(&file).is_file() {
+        return Err(Error::input(format!("there is no {what} `{name}`; did you mean `{file}`?")));
+    }
     if is_folder {
         return Err(Error::input(format!("{name} is a folder; name the {what}'s file")));
     }

@@ -41,7 +41,14 @@ fn read_json(pddl::Source { file, text }: pddl::Source, world: &World) -> Result
             Problem::at(&at(line), format!("this is not the JSON of a story: {error}"))
         })?;
         let Some(told) = told else { return Ok(stories) };
-        stories.push((at(line), told.story().try_map(|step| world.parse_step(step))));
+        // A story may be one long line, so a wrong name is placed by its step.
+        let story = told.story().try_map(|(index, step)| {
+            world.parse_step(step).map_err(|problem| Problem {
+                message: format!("step {}: {}", index + 1, problem.message),
+                ..problem
+            })
+        });
+        stories.push((at(line), story));
     }
 }
 
@@ -61,9 +68,11 @@ struct ToldStep {
 
 impl Told {
     /// Imagined steps fork from the real ones before them. Unless numbered, a run is one branch.
-    fn story(self) -> Story<NamedStep> {
+    /// Each step keeps its index in the file.
+    fn story(self) -> Story<(usize, NamedStep)> {
         let (mut steps, mut branches) = (Vec::new(), BTreeMap::new());
-        for ToldStep { step, happens, branch } in self.steps {
+        for (index, ToldStep { step, happens, branch }) in self.steps.into_iter().enumerate() {
+            let step = (index, step);
             if happens == Some(false) {
                 let fork = steps.len();
                 let new = Branch { fork, steps: Vec::new() };
@@ -96,7 +105,8 @@ mod tests {
             step("h", false, Some(1)),
         ];
         let story = serde_json::from_value::<Told>(json!({"steps": steps})).unwrap().story();
-        let word = |steps: &[NamedStep]| String::from_iter(steps.iter().map(|it| &*it.action));
+        let word =
+            |steps: &[(_, NamedStep)]| String::from_iter(steps.iter().map(|it| &*it.1.action));
         let branches = story.branches.iter().map(|it| format!("{} {}", it.fork, word(&it.steps)));
         assert_eq!(word(&story.steps), "adf");
         assert_eq!(Vec::from_iter(branches), ["1 bc", "2 e", "3 g", "3 h"]);

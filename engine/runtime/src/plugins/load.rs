@@ -19,6 +19,11 @@ type Opened<T> = std::result::Result<T, String>;
 
 /// Loads a copy, since writing over a mapped library would crash the process.
 pub fn file(path: &Path, cache: Option<&Path>) -> Result<Plugin> {
+    // Opening a pipe could block for ever.
+    if !fs::metadata(path).map_err(Error::file(path))?.is_file() {
+        let cause = "it is not a plain file".to_owned();
+        return Err(Error::NotAPlugin { path: path.to_owned(), cause });
+    }
     let library = fs::read(path).map_err(Error::file(path))?;
     match whole(&library).and_then(|()| open_copy(&library, cache)) {
         Ok(copy) => Ok(Plugin { path: path.to_owned(), ..copy }),
