@@ -96,3 +96,11 @@ fn options_are_checked_against_the_declaration() {
         trained.exits(1).says("`epochs` takes");
     }
 }
+
+#[test]
+fn a_settings_file_that_is_a_pipe_is_refused_and_not_waited_for() {
+    let user = User::new();
+    let made = std::process::Command::new("mkfifo").arg(user.path("storyloom.toml")).status();
+    assert!(made.unwrap().success());
+    user.run("tell fair.lua").exits(1).says("storyloom.toml is not a plain file");
+}

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use storyloom_story::{Origin, Problem};
 
-use crate::{Result, error::line_at};
+use crate::{Error, Result, error::line_at};
 
 pub(crate) struct TomlFile<'a> {
     path: &'a Path,
@@ -14,6 +14,10 @@ pub(crate) struct TomlFile<'a> {
 
 impl<'a> TomlFile<'a> {
     pub fn read(path: &'a Path) -> Result<Self> {
+        // Such a file is read unasked, and a pipe or a link to a terminal would block for ever.
+        if !path.is_file() {
+            return Err(Error::input(format!("{} is not a plain file", path.display())));
+        }
         Ok(Self { path, text: storyloom_text::read_text(path, Default::default())? })
     }
 
