@@ -17,7 +17,8 @@ fn a_text_model_goes_on_from_the_opening_until_the_story_ends() {
     let told = User::with_parrot().run("tell -g model --opening 'Listen. She sang.' --json");
     let story = json!({
         "text": "Listen. She sang. The hare slept. The tortoise won.",
-        "steps": [], "links": [], "frames": [], "stats": {"sentences": 2, "ended": 1}
+        "steps": [], "links": [], "frames": [], "orderings": [],
+        "stats": {"sentences": 2, "ended": 1}
     });
     assert_eq!(told.records(), [story]);
 }
