@@ -170,6 +170,9 @@ impl World {
             Domain::Goals => (sexp::parse("", arg).and_then(|goal| self.goal_written(&goal)))
                 .map(Value::Goal)
                 .map_err(|problem| format!("in the goal `{arg}`: {}", problem.message))?,
+            Domain::Things(_) if arg == ANY && !self.things.iter().any(|it| it.name == ANY) => {
+                return Err(format!("`{ANY}` can only stand for an argument of an event"));
+            }
             Domain::Things(_) => {
                 let things = self.things.iter().map(|thing| thing.name.as_str());
                 Value::Thing(ThingId(position("thing", arg, things)?))

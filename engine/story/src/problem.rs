@@ -67,7 +67,7 @@ impl std::error::Error for Problems {}
 
 /// ``"; did you mean `x`?"`` for the known name nearest to a wrong one, or nothing if none is near.
 pub fn did_you_mean<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
-    let wrong = wrong.to_lowercase();
+    let (typed, wrong) = (wrong, wrong.to_lowercase());
     let length = wrong.chars().count();
     let near = (length / 3).clamp(1, 4);
     known
@@ -75,7 +75,7 @@ pub fn did_you_mean<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -
         .filter(|name| name.chars().count().abs_diff(length) <= near && length <= 200)
         .map(|name| (strsim::osa_distance(&wrong, &name.to_lowercase()), name))
         .filter(|&(distance, _)| distance <= near)
-        .min()
+        .min_by_key(|&(distance, name)| (distance, strsim::osa_distance(typed, name), name))
         .map_or_else(String::new, |(_, name)| format!("; did you mean `{name}`?"))
 }
 

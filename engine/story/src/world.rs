@@ -180,6 +180,24 @@ impl World {
     /// The most that it can be.
     pub const MOST_IMAGINATION: usize = 16;
 
+    /// A world with nothing in it, whose ending always holds.
+    pub fn empty(name: &str, rules: Rules, origin: &Origin) -> Self {
+        Self {
+            name: name.to_owned(),
+            rules,
+            kinds: Vec::new(),
+            things: Vec::new(),
+            predicates: Vec::new(),
+            actions: Vec::new(),
+            triggers: Vec::new(),
+            start: Vec::new(),
+            ending: Condition::All(Vec::new()),
+            ending_origin: origin.clone(),
+            constraints: Vec::new(),
+            imagination: Self::IMAGINATION,
+        }
+    }
+
     /// A kind and then its ancestors, nearest first.
     pub fn lineage(&self, kind: KindId) -> Vec<KindId> {
         let mut lineage = indexmap::IndexSet::from([kind]);

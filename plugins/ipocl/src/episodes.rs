@@ -19,10 +19,10 @@ use crate::{
     search::{Finish, Stage},
 };
 
-/// How many draws are added to an episode's cast before it is given up.
-const DRAWS: u32 = 4;
-/// The first allowance for grounding a cast, and for searching it.
-const ALLOWANCE: u64 = 6_000_000;
+/// How many draws an episode gets before the whole story is begun again.
+const DRAWS: u32 = 6;
+/// The first allowance for grounding and searching a cast.
+const ALLOWANCE: u64 = 8_000_000;
 
 /// One try at a whole story, and the most steps that an episode had grounded. Later tries shuffle
 /// the parts of the ending, take more of them at once, and search for longer.
@@ -61,7 +61,8 @@ pub fn plan(
     // Each episode has been cut with its own cast to imagine from. The whole needs no more branches.
     let mut validator = Validator::new(world, rules)?;
     validator.history = whole.validator.history;
-    let nobody = Cast { things: Some(Default::default()), goals: Some(Default::default()) };
+    let nobody =
+        Cast { things: Some(Default::default()), actors: None, goals: Some(Default::default()) };
     let start = validator.simulator.start().clone();
     let task = Task::new(&mut validator.simulator, &start, &nobody, effort)?;
     validator.imagination = Some(Imagination::new(task.into()));
@@ -85,17 +86,17 @@ fn episode(
     let scout = Scout::new(&stage.validator.simulator, &stage.beginning, rules, effort)?;
     let (mut cast, allowance) = (Cast::default(), ALLOWANCE << (tries / 2).min(20));
     for draw in (0..DRAWS).take_while(|_| !scout.is_hopeless()) {
-        scout.draw(&mut cast, 2 + draw + tries.min(6), &mut portfolio.random, effort)?;
-        let Some(ground) =
-            effort.within(allowance, |effort| Ground::new(stage, &cast, rules, effort))?
-        else {
-            break;
-        };
-        let bans = Bans { steps: &[], length: MOST_STEPS };
-        let finish =
-            effort.within(allowance, |effort| portfolio.find(stage, &ground, bans, effort))?;
-        if let Some(Finish::Found(story)) = finish {
-            return Ok(Some((story, ground.task.operators.len())));
+        scout.draw(&mut cast, 2 + draw / 2 + tries.min(6), &mut portfolio.random, effort)?;
+        let found = effort.within(allowance, |effort| {
+            let ground = Ground::new(stage, &cast, rules, effort)?;
+            let bans = Bans { steps: &[], length: MOST_STEPS };
+            Ok((portfolio.find(stage, &ground, bans, effort)?, ground.causal.operators.len()))
+        })?;
+        match found {
+            Some((Finish::Found(story), grounded)) => return Ok(Some((story, grounded))),
+            // Too small a cast grows with the next draw, and too large a one is dropped.
+            Some((Finish::Exhausted(_), _)) => {}
+            None => cast = Cast::default(),
         }
     }
     Ok(None)

@@ -2,28 +2,40 @@
 
 use std::rc::Rc;
 
+use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 use storyloom_story::{
-    Effort, Halt, Moment, Rules, Step,
-    ground::{Cast, Formula, Lit, Monitor, OpId, Passed, Rule, Task},
+    Atom, Effort, Halt, Moment, Rules, Step,
+    ground::{Cast, Formula, Lit, Monitor, OpId, Passed, Rule, Simulator, Task},
     validate::Imagination,
 };
 
 use crate::{
-    motives::Motives,
-    relaxation::{Graph, Node},
+    motives::{self, Motives},
+    relaxation::{Graph, NEVER, Node, RelaxedPlan},
     search::Stage,
 };
 
 pub struct Ground {
     pub rules: Rules,
+    /// Whether the cast is the whole world.
+    pub is_whole: bool,
+    /// Every step of the cast that might happen.
+    pub causal: Rc<Task>,
+    /// Those of them that could have a motive.
     pub task: Rc<Task>,
     pub motives: Motives,
     pub graph: Graph,
     /// The steps that the author has ruled out. They can still be imagined.
     pub forbidden: Vec<OpId>,
+    /// The steps that only move something: each undoes a fact that it needs, for another like it.
+    pub moves: FixedBitSet,
     /// The steps that can never change anything, such as a journey from a place to itself.
     pub idle: Vec<OpId>,
+    /// How many steps a relaxed plan from the start has.
+    pub distance: usize,
+    /// The work that a search would take if it seldom went astray.
+    pub stride: u64,
 }
 
 impl Ground {
@@ -35,8 +47,8 @@ impl Ground {
         effort: &mut Effort,
     ) -> Result<Self, Halt> {
         let simulator = &mut stage.validator.simulator;
-        let task = Rc::new(Task::new(simulator, stage.beginning.run.last(), cast, effort)?);
-        let motives = Motives::new(&task, simulator.minds(), rules, effort)?;
+        let causal = Rc::new(Task::new(simulator, stage.beginning.run.last(), cast, effort)?);
+        let (task, motives) = motives::usable(&causal, simulator.minds(), rules, effort)?;
         let graph = Graph::new(&task, simulator, &motives, rules);
         let is_forbidden = |&op: &OpId| {
             let mut never = simulator.monitor().never.iter();
@@ -46,15 +58,48 @@ impl Ground {
         };
         let forbidden = task.ops().filter(is_forbidden).collect();
         let idle = task.ops().filter(|&op| is_idle(&task[op].operator.rule)).collect();
-        stage.validator.imagination = Some(Imagination::new(Rc::clone(&task)));
-        Ok(Self { idle, rules, task, motives, graph, forbidden })
+        let moves = task.ops().filter(|&op| is_move(simulator, &task[op].operator.rule));
+        let moves = moves.map(OpId::index).collect();
+        let imaginable = if rules == Rules::Conflict { &task } else { &causal };
+        stage.validator.imagination = Some(Imagination::new(Rc::clone(imaginable)));
+        let ground = Self {
+            is_whole: cast.things.is_none(),
+            idle,
+            moves,
+            rules,
+            causal,
+            task,
+            motives,
+            graph,
+            forbidden,
+            distance: 0,
+            stride: 0,
+        };
+        let (distance, stride) =
+            ground.survey(&ground.targets(simulator.monitor(), &stage.beginning.passed));
+        Ok(Self { distance, stride, ..ground })
+    }
+
+    fn survey(&self, targets: &[Node]) -> (usize, u64) {
+        let weights = vec![1; self.task.operators.len()];
+        let mut relaxed = RelaxedPlan::new(self, &weights);
+        relaxed.clear();
+        relaxed.costs.explore(&self.task.start, &weights);
+        for &target in targets {
+            (relaxed.costs.of(target) != NEVER).then(|| relaxed.support(target));
+        }
+        let distance = relaxed.ops.len();
+        if self.rules != Rules::Causal {
+            relaxed.explain_all(0);
+        }
+        let nodes = 30 + 6 * distance;
+        (distance, (nodes * (self.graph.size() + relaxed.work / 2 + 200)) as u64)
     }
 
     /// The operators of these steps, in their own order.
     pub fn ops_of(&self, steps: &[Step]) -> Vec<OpId> {
         let steps = FxHashSet::from_iter(steps);
-        let usable = self.motives.usable.iter().copied();
-        usable.filter(|&op| steps.contains(&self.task[op].operator.step)).collect()
+        self.task.ops().filter(|&op| steps.contains(&self.task[op].operator.step)).collect()
     }
 
     /// The ending, and the author's moments that are still to come.
@@ -71,4 +116,17 @@ fn is_idle(rule: &Rule) -> bool {
         plain.any(|it| it.lits.contains(&!lit))
     };
     rule.writes().all(|lit| is_given(lit) || !lit.is_positive() && is_overruled(lit))
+}
+
+fn is_move(simulator: &Simulator, rule: &Rule) -> bool {
+    let predicate = |lit| match simulator.literal(lit).atom {
+        Atom::Fact(fact) => Some(fact.predicate),
+        _ => None,
+    };
+    let is_needed = |lit: Lit| rule.condition.conjuncts().contains(&Formula::Lit(lit));
+    let used_up = Vec::from_iter(
+        rule.writes().filter(|&it| !it.is_positive() && is_needed(!it)).map(predicate),
+    );
+    let mut added = rule.writes().filter(|it| it.is_positive()).peekable();
+    added.peek().is_some() && added.all(|lit| used_up.contains(&predicate(lit)))
 }

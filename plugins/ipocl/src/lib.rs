@@ -24,6 +24,6 @@ mod variety;
 
 pub use planner::{Planner, Settings, Told};
 pub use portfolio::Search;
-pub use reasons::NoStory;
+pub use reasons::{NoStory, Obstacle};
 
 storyloom_sdk::export!(plugin::Ipocl);

@@ -4,7 +4,7 @@
 //! members of a frame for it. A step is usable only if each of its actors can hold such a goal.
 //! Dropping steps drops goals, so this alternates with reachability until nothing changes.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, rc::Rc};
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
@@ -39,14 +39,13 @@ pub enum Asset {
     Motive(AimId),
 }
 
-/// The usable steps of a task, and what each could be for.
+/// What each step of a task could be for.
 #[derive(Default)]
 pub struct Motives {
-    pub usable: Vec<OpId>,
     pub aims: Vec<Aim>,
     by_intention: FxHashMap<Lit, AimId>,
     by_actor: FxHashMap<ThingId, FixedBitSet>,
-    /// For each literal, the usable steps that may assert it.
+    /// For each literal, the steps that may assert it.
     achievers: Vec<Vec<OpId>>,
     /// For each step, the aims in whose frames it could be a member.
     serves: Vec<FixedBitSet>,
@@ -54,46 +53,44 @@ pub struct Motives {
     finishes: Vec<Vec<AimId>>,
     /// For each asset, the aims whose frames could use it.
     useful: FxHashMap<Asset, FixedBitSet>,
-    /// For each actor and literal, that actor's usable steps that may need it.
+    /// For each actor and literal, that actor's steps that may need it.
     consumers: FxHashMap<(ThingId, Lit), Vec<OpId>>,
     /// For each literal, the final steps that need it for an aim and are not the holder's
     /// consumers of it: a delegate's, or one that needs it as part of the goal.
     closers: FxHashMap<Lit, Vec<(AimId, OpId)>>,
 }
 
+/// The task with only the steps that could have a motive, and what they could be for.
+pub fn usable(
+    task: &Rc<Task>,
+    minds: &Minds,
+    rules: Rules,
+    effort: &mut Effort,
+) -> Result<(Rc<Task>, Motives), Halt> {
+    let mut task = Rc::clone(task);
+    loop {
+        let motives = Motives::new(&task, minds, rules, effort)?;
+        let (usable, _) = motives.reachable(&task, rules != Rules::Causal, effort)?;
+        if usable.len() == task.operators.len() {
+            return Ok((task, motives));
+        }
+        task = Rc::new(task.only(&usable));
+    }
+}
+
 impl Motives {
-    pub fn new(
-        task: &Task,
-        minds: &Minds,
-        rules: Rules,
-        effort: &mut Effort,
-    ) -> Result<Self, Halt> {
-        let mut motives = Self { usable: task.ops().collect(), ..Self::default() };
-        let (mut usable, mut reach) = motives.reachable(task, false, effort)?;
-        loop {
-            motives = Self { usable, ..Self::default() };
-            motives.index(task);
-            if rules == Rules::Causal {
-                return Ok(motives);
-            }
+    fn new(task: &Task, minds: &Minds, rules: Rules, effort: &mut Effort) -> Result<Self, Halt> {
+        let mut motives = Self::default();
+        motives.index(task);
+        if rules != Rules::Causal {
+            let (_, reach) = motives.reachable(task, false, effort)?;
             motives.find_aims(task, minds, rules, &reach, effort)?;
             motives.propagate(task, effort)?;
-            (usable, reach) = motives.reachable(task, true, effort)?;
-            if usable.len() == motives.usable.len() {
-                break;
-            }
-        }
-        for &op in &motives.usable {
-            for &actor in &task[op].operator.actors {
-                for &lit in &task[op].may_need {
-                    motives.consumers.entry((actor, lit)).or_default().push(op);
-                }
-            }
         }
         Ok(motives)
     }
 
-    /// The usable steps that might happen, if need be with a motive for each actor.
+    /// The steps that might happen, if need be with a motive for each actor.
     fn reachable(
         &self,
         task: &Task,
@@ -101,7 +98,7 @@ impl Motives {
         effort: &mut Effort,
     ) -> Result<(Vec<OpId>, Reach), Halt> {
         let mut reach = Reach::new(&task.start);
-        let mut pending = self.usable.clone();
+        let mut pending = Vec::from_iter(task.ops());
         let mut fired = FixedBitSet::with_capacity(task.operators.len());
         loop {
             let size = reach.size();
@@ -136,7 +133,13 @@ impl Motives {
         self.achievers = vec![Vec::new(); task.lit_count];
         self.serves = vec![FixedBitSet::new(); task.operators.len()];
         self.finishes = vec![Vec::new(); task.operators.len()];
-        for &op in &self.usable {
+        for op in task.ops() {
+            for &actor in &task[op].operator.actors {
+                task[op]
+                    .may_need
+                    .iter()
+                    .for_each(|&lit| self.consumers.entry((actor, lit)).or_default().push(op));
+            }
             task[op].may_assert.iter().for_each(|lit| self.achievers[lit.index()].push(op));
         }
     }
@@ -189,7 +192,7 @@ impl Motives {
                 self.aims.push(Aim { intention: intention.clone(), finals });
             }
         }
-        effort.hold(self.usable.len() * self.aims.len() / 8)
+        effort.hold(task.operators.len() * self.aims.len() / 8)
     }
 
     /// Carries sets of aims backward from their final steps.

@@ -12,9 +12,8 @@ use crate::{
     episodes,
     ground::Ground,
     portfolio::{Bans, Portfolio, Search},
-    reasons::{NoStory, unreachable},
+    reasons::{NoStory, hopeless, unreachable},
     relaxation::{Costs, NEVER},
-    scout::Scout,
     search::{Doubts, Finish, Stage},
     variety::{Variety, distance},
 };
@@ -140,7 +139,7 @@ impl<'w> Planner<'w> {
         let before = effort.spent();
         let world = self.stage.validator.simulator.world();
         let mut grounding = Some(GROUNDING);
-        for tries in 0.. {
+        for tries in 0..u32::MAX {
             let spent = effort.spent() - before;
             if let Some(allowance) = grounding.filter(|&it| tries == 0 || spent > 3 * it) {
                 grounding = self.ground_whole(allowance, effort)?.then_some(3 * allowance);
@@ -159,14 +158,13 @@ impl<'w> Planner<'w> {
                 self.episodic = true;
                 return Ok(found);
             }
-            let (simulator, beginning) = (&self.stage.validator.simulator, &self.stage.beginning);
             if tries == 0
-                && Scout::new(simulator, beginning, self.settings.rules, effort)?.is_hopeless()
+                && let Some(why) = hopeless(&self.stage, effort)?
             {
-                break;
+                return Err(why);
             }
         }
-        Err(NoStory::Hopeless)
+        Err(NoStory::Fruitless)
     }
 
     /// Weights alone lead most seeds to the same few plots, so chance bans up to two of the story's
@@ -211,7 +209,7 @@ impl<'w> Planner<'w> {
             {
                 return Ok(Some(Find {
                     story,
-                    grounded: ground.task.operators.len(),
+                    grounded: ground.causal.operators.len(),
                     bans: Vec::new(),
                 }));
             }
@@ -274,7 +272,7 @@ impl<'w> Planner<'w> {
             {
                 Some(Finish::Found(story)) => {
                     self.variety.retry(bans.clone());
-                    return Ok(Some(Find { story, grounded: ground.task.operators.len(), bans }));
+                    return Ok(Some(Find { story, grounded: ground.causal.operators.len(), bans }));
                 }
                 Some(Finish::Exhausted(doubts)) => {
                     self.doubts.length |= doubts.length;
@@ -311,11 +309,11 @@ impl<'w> Planner<'w> {
     }
 
     fn why_none(&self) -> NoStory {
-        let most = *self.stage.validator.simulator.monitor().lengths.end();
+        let lengths = self.stage.validator.simulator.monitor().lengths.clone();
         match self.doubts {
             Doubts { inexact: true, .. } if !self.told.is_empty() => NoStory::Fruitless,
             Doubts { inexact: true, .. } => NoStory::Unproven,
-            Doubts { length: true, .. } => NoStory::Length(most),
+            Doubts { length: true, .. } => NoStory::Length(lengths),
             Doubts { .. } => NoStory::Exhausted,
         }
     }

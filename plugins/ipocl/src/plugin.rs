@@ -14,7 +14,7 @@ use storyloom_sdk::{
 };
 use storyloom_story::{Effort, Halt, Rules, Story, World};
 
-use crate::{NoStory, Planner, Search, Settings, Told};
+use crate::{NoStory, Obstacle, Planner, Search, Settings, Told};
 
 /// The clock decides only when progress is shown.
 const PROGRESS_EVERY: Duration = Duration::from_millis(250);
@@ -141,27 +141,37 @@ fn failure(why: NoStory, told: usize, settings: Settings, memory: usize) -> Fail
     let (none, another) =
         if told == 0 { ("no story", "one") } else { ("no other story", "another") };
     match why {
-        NoStory::Unreachable { target, unmotivated: false } => {
-            Failure::Exhausted(format!("no story exists: nothing can bring about {target}"))
-        }
-        NoStory::Unreachable { target, unmotivated: true } => Failure::Exhausted(format!(
-            "no story exists under the {rules} rules: nobody can have a motive for the steps that \
-             would bring about {target}"
-        )),
-        NoStory::Hopeless => Failure::Exhausted(format!(
-            "no story exists under the {rules} rules: no steps can bring about all that the ending \
-             and the constraints ask"
-        )),
+        NoStory::Unreachable(target, obstacle) => Failure::Exhausted(match obstacle {
+            Obstacle::Means => format!("no story exists: nothing can bring about {target}"),
+            Obstacle::Motive => format!(
+                "no story exists under the {rules} rules: nobody can have a motive for the steps \
+                 that would bring about {target}"
+            ),
+            Obstacle::MeansOrMotive => {
+                format!("no story exists under the {rules} rules: nobody can bring about {target}")
+            }
+            Obstacle::Constraint => format!(
+                "no story exists: {target} needs a step that a constraint says must never occur"
+            ),
+        }),
         NoStory::Exhausted if told == 0 => Failure::Exhausted(format!(
             "no story exists under the {rules} rules: every course of events was tried"
         )),
         NoStory::Exhausted => Failure::Exhausted(
             "no other story exists, but for ones that repeat every step of one of these".to_owned(),
         ),
-        NoStory::Length(most) => Failure::Limit(format!(
-            "the limit on length was reached: {none} has at most {most} step{}; a longer one may exist",
-            if most == 1 { "" } else { "s" }
-        )),
+        NoStory::Length(lengths) => {
+            let (least, most) = lengths.into_inner();
+            let range = match least {
+                0 => format!("at most {most}"),
+                _ if least == most => format!("exactly {most}"),
+                _ => format!("from {least} to {most}"),
+            };
+            Failure::Limit(format!(
+                "the limit on length was reached: {none} has {range} step{}; a longer one may exist",
+                if most == 1 { "" } else { "s" }
+            ))
+        }
         NoStory::Unproven if settings.search == Search::PlanSpace => Failure::Limit(format!(
             "plan-space search found no story, which is no proof, since it {}; try search=auto",
             if rules == Rules::Conflict { "thwarts no plan" } else { "keeps opposed frames apart" }

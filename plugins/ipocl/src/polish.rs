@@ -1,6 +1,11 @@
 //! Cuts from a story all that it can do without.
 
-use storyloom_story::{Branch, Effort, Halt, Story, Validator};
+use std::rc::Rc;
+
+use storyloom_story::{
+    Branch, Effort, Halt, Story, Validator,
+    ground::{Operator, State},
+};
 
 /// The work allowed for deciding whether thwarted plans make a step spare. If it runs out, the step
 /// stays.
@@ -50,20 +55,45 @@ fn idle_runs(
     effort: &mut Effort,
 ) -> Result<Vec<Vec<usize>>, Halt> {
     let last = validator.outcome(&story.steps)?;
-    let mut by_actor = std::collections::BTreeMap::<_, Vec<usize>>::new();
-    for (index, step) in story.steps.iter().enumerate().skip(validator.history) {
-        for &actor in &validator.simulator.bounded(step).operator.actors {
-            by_actor.entry(actor).or_default().push(index);
-        }
-    }
-    let mut idle = Vec::new();
-    for own in by_actor.values() {
-        for run in (1..=own.len()).flat_map(|length| own.windows(length)) {
-            effort.spend(3 * story.steps.len())?;
-            if validator.outcome(&without(story, run).steps)? == last {
-                idle.push(run.to_vec());
+    let simulator = &mut validator.simulator;
+    let steps =
+        Vec::from_iter(story.steps.iter().map(|step| Rc::clone(&simulator.bounded(step).operator)));
+    let (mut runs, mut before) = (Vec::new(), simulator.start().clone());
+    let take = |state: &State, step: &Operator| {
+        step.rule
+            .condition
+            .holds(state)
+            .then(|| simulator.apply(step, state).map(|it| it.after))
+            .transpose()
+    };
+    for (first, operator) in steps.iter().enumerate() {
+        for actor in operator.actors.iter().filter(|_| first >= validator.history) {
+            // The run grows by each of the actor's steps in turn, while those of others happen.
+            let (mut run, mut state) = (Vec::new(), Some(before.clone()));
+            for (index, step) in steps.iter().enumerate().skip(first) {
+                let Some(now) = state else { break };
+                effort.spend(10)?;
+                if !step.actors.contains(actor) {
+                    state = take(&now, step)?;
+                    continue;
+                }
+                run.push(index);
+                let mut end = Some(now.clone());
+                for step in &steps[index + 1..] {
+                    let Some(state) = &end else { break };
+                    end = take(state, step)?;
+                }
+                runs.extend((end == last).then(|| run.clone()));
+                state = Some(now);
             }
         }
+        before = simulator.apply(operator, &before)?.after;
+    }
+    // A run that a constraint of the author's needs is not idle.
+    let mut idle = Vec::new();
+    for run in runs {
+        effort.spend(5 * story.steps.len())?;
+        idle.extend(validator.outcome(&without(story, &run).steps)?.map(|_| run));
     }
     Ok(idle)
 }

@@ -17,8 +17,9 @@ use crate::{
     search::{Attempt, Doubts, Finish, Stage},
 };
 
-/// The first allowance, in passes over the relaxation.
-const FIRST_PASSES: u64 = 80;
+/// A story whose relaxed plan has more steps than this is first searched for greedily, and does not
+/// suit plan-space search.
+const LONG: usize = 12;
 /// A search that keeps all paths apart never ends without a bound on length, so it gets this much.
 const UNBOUNDED_PATHS: u64 = 30_000_000;
 /// What a step weighs before chance and habit add to it.
@@ -86,10 +87,14 @@ impl Portfolio {
             return Ok(Finish::Exhausted(Doubts { length: true, inexact: false }));
         }
         let (mut methods, mut decisive) = self.methods(ground, stage.validator.rules);
-        let mut allowance = FIRST_PASSES * (ground.graph.size() as u64 + 200);
+        let mut allowance = ground.stride;
         let mut doubts = Doubts { length: false, inexact: true };
         while !methods.is_empty() {
-            for method in methods.clone() {
+            // Shortcuts cost much in a large world, so with a cast, thwarting is a last resort.
+            let waits = !ground.is_whole
+                && allowance < 16 * ground.stride
+                && methods.iter().any(|method| !method.thwarts());
+            for method in methods.clone().into_iter().filter(|it| !(waits && it.thwarts())) {
                 let weights = self.weights(ground, bans);
                 let attempt = &mut Attempt {
                     ground,
@@ -100,10 +105,13 @@ impl Portfolio {
                     random: &mut self.random,
                     nodes: &mut self.nodes,
                 };
-                let finish = effort.within(allowance, |effort| match method {
-                    Method::PlanSpace => plan_space::search(attempt, effort),
-                    Method::Forward(forward) => forward.search(attempt, effort),
-                });
+                // Plan-space search judges every child, and so needs more for the same progress.
+                let share = if method == Method::PlanSpace { 4 } else { 1 };
+                let finish =
+                    effort.within(allowance.saturating_mul(share), |effort| match method {
+                        Method::PlanSpace => plan_space::search(attempt, effort),
+                        Method::Forward(forward) => forward.search(attempt, effort),
+                    });
                 let endless = matches!(method, Method::Forward(Forward { merge: false, .. }))
                     && most == MOST_STEPS
                     && allowance > UNBOUNDED_PATHS;
@@ -134,17 +142,26 @@ impl Portfolio {
 
     /// The searches to begin with, and those of them that can prove that there is no story.
     fn methods(&self, ground: &Ground, rules: Rules) -> (Vec<Method>, Vec<Method>) {
-        let forward = |thwarting| Method::Forward(Forward { thwarting, merge: true });
-        let (strict, thwarting) = (forward(Thwarting::Off), forward(Thwarting::On));
-        let suits = ground.motives.usable.iter().all(|&op| ground.task[op].is_plain);
-        let methods = match (self.search, rules) {
+        let forward =
+            |thwarting, greedy| Method::Forward(Forward { thwarting, merge: true, greedy });
+        let (strict, greedy) = (forward(Thwarting::Off, false), forward(Thwarting::Off, true));
+        let (thwarting, is_long) = (forward(Thwarting::On, false), ground.distance > LONG);
+        let suits =
+            ground.is_whole && !is_long && ground.task.operators.iter().all(|it| it.is_plain);
+        let decisive = match (self.search, rules) {
             (Search::PlanSpace, Rules::Conflict) => return (vec![Method::PlanSpace], Vec::new()),
-            (_, Rules::Conflict) => return (vec![strict, thwarting], vec![thwarting]),
-            (Search::PlanSpace, _) => vec![Method::PlanSpace],
+            (Search::PlanSpace, _) => return (vec![Method::PlanSpace], vec![Method::PlanSpace]),
+            (_, Rules::Conflict) => vec![thwarting],
             (Search::Auto, _) if suits => vec![Method::PlanSpace, strict],
             _ => vec![strict],
         };
-        (methods.clone(), methods)
+        let quick = [
+            (is_long, greedy),
+            (rules == Rules::Conflict, strict),
+            (rules == Rules::Conflict, forward(Thwarting::On, true)),
+        ];
+        let quick = quick.into_iter().filter_map(|(wanted, method)| wanted.then_some(method));
+        (quick.chain(decisive.clone()).collect(), decisive)
     }
 
     /// Chance favours some steps, and some actors for some actions, which is what makes one seed's
@@ -152,7 +169,7 @@ impl Portfolio {
     fn weights(&mut self, ground: &Ground, bans: Bans) -> Vec<Cost> {
         let mut weights = vec![NEVER; ground.task.operators.len()];
         let mut castings = FxHashMap::default();
-        for &op in &ground.motives.usable {
+        for op in ground.task.ops() {
             let operator = &ground.task[op].operator;
             let casting = (operator.step.action, operator.actors.first());
             let casting =
@@ -170,20 +187,24 @@ impl Portfolio {
 }
 
 impl Method {
+    fn thwarts(self) -> bool {
+        matches!(self, Self::Forward(forward) if forward.thwarting != Thwarting::Off)
+    }
+
     /// The searches that can settle what this one left in doubt.
     fn heirs(self) -> Vec<Self> {
         let heirs = match self {
-            Self::Forward(Forward { thwarting: Thwarting::On, merge: true }) => {
+            Self::Forward(Forward { thwarting: Thwarting::On, merge: true, .. }) => {
                 vec![(Thwarting::Lenient, true), (Thwarting::On, false)]
             }
-            Self::Forward(Forward { thwarting: Thwarting::Off, merge: true }) => {
+            Self::Forward(Forward { thwarting: Thwarting::Off, merge: true, greedy: false }) => {
                 vec![(Thwarting::Off, false)]
             }
             _ => Vec::new(),
         };
         heirs
             .into_iter()
-            .map(|(thwarting, merge)| Self::Forward(Forward { thwarting, merge }))
+            .map(|(thwarting, merge)| Self::Forward(Forward { thwarting, merge, greedy: false }))
             .collect()
     }
 }

@@ -1,33 +1,41 @@
 //! Why there is no story.
 
+use std::ops::RangeInclusive;
+
 use storyloom_story::{
-    Halt, Moment,
-    ground::{Reach, Rule},
+    Effort, Halt, Moment,
+    ground::{Formula, Reach, Rule},
 };
 
 use crate::{
     ground::Ground,
     relaxation::{Costs, NEVER},
+    scout::Scout,
     search::Stage,
 };
+
+/// What keeps something from ever coming about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    /// No steps lead to it.
+    Means,
+    /// Nobody can have a motive for those that do.
+    Motive,
+    /// One of those two, in a world too large to say which.
+    MeansOrMotive,
+    /// The author has ruled out those that do.
+    Constraint,
+}
 
 /// Why there is no next story.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum NoStory {
-    /// This part of the ending or of a constraint can never come about, for want of a motive if
-    /// `unmotivated`.
-    Unreachable {
-        /// The part, as an s-expression.
-        target: String,
-        /// Whether it could if nobody needed a reason.
-        unmotivated: bool,
-    },
-    /// The ending or a constraint can never come about, in a world too large to say which part.
-    Hopeless,
+    /// A part of the ending or of a constraint, shown as an s-expression, can never come about.
+    Unreachable(String, Obstacle),
     /// A complete search found none.
     Exhausted,
-    /// There is none within this many steps.
-    Length(usize),
+    /// There is none of these lengths.
+    Length(RangeInclusive<usize>),
     /// The searches ended, but none of them was complete.
     Unproven,
     /// Many tries gave no new story.
@@ -45,33 +53,46 @@ impl From<Halt> for NoStory {
 /// A part of the ending, or a moment of the author's, that not even the relaxation reaches.
 pub fn unreachable(stage: &Stage, ground: &Ground) -> Option<NoStory> {
     let (simulator, passed) = (&stage.validator.simulator, &stage.beginning.passed);
-    let mut costs = Costs::new(&ground.graph);
-    costs.explore(&ground.task.start, &vec![1; ground.task.operators.len()]);
+    let mut weights = vec![1; ground.task.operators.len()];
+    let [mut motivated, mut allowed] = [(); 2].map(|()| Costs::new(&ground.graph));
+    motivated.explore(&ground.task.start, &weights);
+    ground.forbidden.iter().for_each(|op| weights[op.index()] = NEVER);
+    allowed.explore(&ground.task.start, &weights);
     let mut causal = Reach::new(&ground.task.start);
-    let operators = || ground.task.operators.iter().map(|it| &it.operator);
+    let operators = || ground.causal.operators.iter().map(|it| &it.operator);
     let rules = operators().map(|it| &it.rule).chain(&ground.task.triggers);
     rules.flat_map(Rule::writes).for_each(|lit| causal.add(lit));
 
+    let is_possible = |moment: &Moment<Formula>| match moment {
+        Moment::State(formula) => formula.evaluate(&|lit| causal.allows(lit)),
+        Moment::Event(pattern) => operators().any(|it| pattern.matches(&it.step)),
+    };
+    let is_reached = |costs: &Costs, moment: &Moment<Formula>| match moment {
+        Moment::State(formula) => formula.evaluate(&|lit| costs.of(ground.graph.lit(lit)) != NEVER),
+        Moment::Event(pattern) => ground.task.ops().any(|op| {
+            pattern.matches(&ground.task[op].operator.step)
+                && costs.of(ground.graph.op(op)) != NEVER
+        }),
+    };
     let monitor = simulator.monitor();
     let ending = simulator.ending().conjuncts().iter().map(|part| Moment::State(part.clone()));
     let awaited = monitor.awaited(passed).map(|(it, index)| monitor.sequences[it].1[index].clone());
-    ending.chain(awaited).find_map(|moment| {
-        let reached = |node| costs.of(node) != NEVER;
-        let (motivated, possible) = match &moment {
-            Moment::State(formula) => {
-                let lit = |lit| ground.task.start.holds(lit) || reached(ground.graph.lit(lit));
-                (formula.evaluate(&lit), formula.evaluate(&|lit| causal.allows(lit)))
-            }
-            Moment::Event(pattern) => {
-                let mut ops =
-                    ground.task.ops().filter(|&op| pattern.matches(&ground.task[op].operator.step));
-                (
-                    ops.any(|op| reached(ground.graph.op(op))),
-                    operators().any(|it| pattern.matches(&it.step)),
-                )
-            }
-        };
-        let target = simulator.show_moment(&moment);
-        (!motivated).then_some(NoStory::Unreachable { target, unmotivated: possible })
-    })
+    let target = ending.chain(awaited).find(|moment| !is_reached(&allowed, moment))?;
+    let obstacle = match (is_possible(&target), is_reached(&motivated, &target)) {
+        (false, _) => Obstacle::Means,
+        (true, false) => Obstacle::Motive,
+        (true, true) => Obstacle::Constraint,
+    };
+    Some(NoStory::Unreachable(simulator.show_moment(&target), obstacle))
+}
+
+/// As [`unreachable`], without grounding.
+pub fn hopeless(stage: &Stage, effort: &mut Effort) -> Result<Option<NoStory>, Halt> {
+    let simulator = &stage.validator.simulator;
+    let scout = Scout::new(simulator, &stage.beginning, stage.validator.rules, effort)?;
+    let mut parts = simulator.ending().conjuncts().iter();
+    let part = parts.find(|part| !part.evaluate(&|lit| scout.allows(simulator.literal(lit))));
+    let target = part
+        .map_or("all that the ending and the constraints ask".to_owned(), |it| simulator.show(it));
+    Ok(scout.is_hopeless().then_some(NoStory::Unreachable(target, Obstacle::MeansOrMotive)))
 }

@@ -36,20 +36,7 @@ struct State {
 impl Draft {
     pub fn new(title: &str, file: &str) -> Self {
         let top = Origin { file: file.into(), line: 1 };
-        let world = World {
-            name: title.to_owned(),
-            rules: Rules::Intentional,
-            kinds: Vec::new(),
-            things: Vec::new(),
-            predicates: Vec::new(),
-            actions: Vec::new(),
-            triggers: Vec::new(),
-            start: Vec::new(),
-            ending: Condition::All(Vec::new()),
-            ending_origin: top.clone(),
-            constraints: Vec::new(),
-            imagination: World::IMAGINATION,
-        };
+        let world = World::empty(title, Rules::Intentional, &top);
         let (mistakes, unfinished) = Default::default();
         Self(Rc::new(RefCell::new(State {
             world,

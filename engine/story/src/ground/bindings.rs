@@ -61,6 +61,8 @@ impl Extents {
 pub struct Cast {
     /// The things, or `None` for all of them. Quantifiers range over all of them regardless.
     pub things: Option<BTreeSet<ThingId>>,
+    /// Those of them that may be actors, or `None` for all.
+    pub actors: Option<BTreeSet<ThingId>>,
     /// The goals, or `None` for every literal that could matter.
     pub goals: Option<BTreeSet<Literal<Fact>>>,
 }

@@ -9,8 +9,8 @@ use super::{
     instantiate::Atoms,
 };
 use crate::{
-    ActionId, Condition, Effect, Effort, Fact, Halt, Literal, Param, Problem, Step, Term, ThingId,
-    Value, World,
+    ActionId, Condition, Effect, Effort, Fact, Halt, Literal, Param, PredicateId, Problem, Step,
+    Term, ThingId, Value, World,
 };
 
 /// A trigger that fires this often for the same things after one step is taken never to stop.
@@ -94,8 +94,8 @@ impl<'w> Simulator<'w> {
             };
             // The world's check has bounded this work, so nothing halts it.
             let (effort, mut scopes) = (&mut Effort::new(&|| false), Vec::new());
-            let join = self.join(&trigger.params, &trigger.condition, &Cast::default(), effort);
-            _ = join.and_then(|join| {
+            _ = self.candidates(&trigger.params, &Cast::default(), effort).and_then(|candidates| {
+                let join = Join::new(candidates, &trigger.condition);
                 join.run(&mut Vec::new(), &possible, effort, &mut |scope, _| {
                     scopes.push(scope.clone());
                     Ok(())
@@ -119,31 +119,37 @@ impl<'w> Simulator<'w> {
         Rule { condition, outcomes: self.atoms.outcomes(&self.extents, effects, scope) }
     }
 
-    fn join(
+    fn candidates(
         &self,
         params: &[Param],
-        condition: &'w Condition,
         cast: &Cast,
         effort: &mut Effort,
-    ) -> Result<Join<'w>, Halt> {
-        let values =
-            params.iter().map(|it| cast.values(self.world, &self.extents, &it.domain, effort));
-        Ok(Join::new(values.collect::<Result<_, _>>()?, condition))
+    ) -> Result<Vec<Vec<Value>>, Halt> {
+        params.iter().map(|it| cast.values(self.world, &self.extents, &it.domain, effort)).collect()
     }
 
-    /// Visits the steps of an action for which each plain fact in the precondition is `possible`.
+    /// Visits the steps of an action for which each plain fact in the precondition is `possible`,
+    /// or is of a `trusted` predicate.
     pub(crate) fn steps(
         &self,
         action: ActionId,
         cast: &Cast,
         possible: &impl Fn(Lit) -> bool,
+        trusted: &[PredicateId],
         effort: &mut Effort,
         visit: &mut impl FnMut(&Step, &mut Effort) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         let schema = &self.world[action];
-        let join = self.join(&schema.params, &schema.precondition, cast, effort)?;
+        let mut candidates = self.candidates(&schema.params, cast, effort)?;
+        if let Some(actors) = &cast.actors {
+            for actor in schema.actors.iter().filter_map(|term| term.variable()) {
+                candidates[actor.0].retain(|it| it.thing().is_some_and(|it| actors.contains(&it)));
+            }
+        }
+        let join = Join::new(candidates, &schema.precondition);
         let possible = |fact: &Fact<Term>, positive, scope: &[Value]| {
-            self.atoms.admits(fact.bind(scope), positive, possible)
+            trusted.contains(&fact.predicate)
+                || self.atoms.admits(fact.bind(scope), positive, possible)
         };
         join.run(&mut Vec::new(), &possible, effort, &mut |scope, effort| {
             let step = Step { action, args: std::mem::take(scope) };

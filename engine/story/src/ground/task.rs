@@ -5,11 +5,12 @@ use std::{ops::Index, rc::Rc};
 use rustc_hash::FxHashSet;
 
 use super::{Formula, Lit, Operator, Reach, Rule, Simulator, State, bindings::Cast};
-use crate::{ActionId, Effort, Halt, Step};
+use crate::{ActionId, Atom, Effect, Effort, Halt, Literal, Step};
 
 /// About what one operator costs, with the tables that a search builds on it.
 const OPERATOR_BYTES: usize = 2_000;
 const OPERATOR_WORK: usize = 60;
+const MOST_RETRIES: usize = 4;
 
 /// A position in [`Task::operators`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -114,6 +115,12 @@ impl Task {
         })
     }
 
+    /// The same task with only these operators.
+    pub fn only(&self, ops: &[OpId]) -> Self {
+        let operators = ops.iter().map(|&op| self[op].clone()).collect();
+        Self { operators, start: self.start.clone(), triggers: self.triggers.clone(), ..*self }
+    }
+
     /// The id of each operator.
     pub fn ops(&self) -> impl DoubleEndedIterator<Item = OpId> + use<> {
         (0..self.operators.len() as u32).map(OpId)
@@ -133,7 +140,7 @@ fn reachable(
     let mut pending = Vec::new();
     let actions = simulator.world().actions.len();
     // An action is tried again until it adds nothing, and so is the round of all actions.
-    let (mut action, mut barren) = (0, 0);
+    let (mut action, mut barren, mut retries) = (0, 0, 0);
     loop {
         let size = reach.size();
         loop {
@@ -146,9 +153,9 @@ fn reachable(
             }
         }
         if reach.size() == size {
-            (action, barren) = (action + 1, barren + 1);
+            (action, barren, retries) = (action + 1, barren + 1, 0);
         } else {
-            barren = 0;
+            (barren, retries) = (0, retries + 1);
         }
         if barren > actions {
             operators.retain(|it| it.rule.condition.evaluate(&|lit| reach.allows(lit)));
@@ -156,14 +163,28 @@ fn reachable(
         }
         let mut steps = Vec::new();
         let id = ActionId(action % actions);
-        simulator.steps(id, cast, &|lit| reach.allows(lit), effort, &mut |step, effort| {
-            if !seen.contains(step) {
-                seen.insert(step.clone());
-                steps.push(step.clone());
-                effort.spend(OPERATOR_WORK)?;
-            }
-            effort.hold(seen.len() * OPERATOR_BYTES)
-        })?;
+        // An action that keeps feeding itself, as travel does along a road, would be tried once for
+        // each link of the chain. So what it makes is taken on trust, and checked once grounded.
+        let effects = simulator.world()[id].effects.iter().filter(|_| retries >= MOST_RETRIES);
+        let trusted = Vec::from_iter(effects.filter_map(|effect| match effect {
+            Effect::Assert(Literal { atom: Atom::Fact(fact), .. }, _) => Some(fact.predicate),
+            _ => None,
+        }));
+        simulator.steps(
+            id,
+            cast,
+            &|lit| reach.allows(lit),
+            &trusted,
+            effort,
+            &mut |step, effort| {
+                if !seen.contains(step) {
+                    seen.insert(step.clone());
+                    steps.push(step.clone());
+                    effort.spend(OPERATOR_WORK)?;
+                }
+                effort.hold(seen.len() * OPERATOR_BYTES)
+            },
+        )?;
         for step in steps {
             let operator = simulator.operator(&step);
             effort.spend(operator.rule.size())?;

@@ -32,20 +32,8 @@ pub(super) struct Reader {
 impl Reader {
     pub fn read(domain: &Definition, problem: &Definition) -> (World, Vec<Problem>) {
         let intentional = domain.items(":requirements").any(|it| is(it, ":intentionality"));
-        let world = World {
-            name: problem.name.to_owned(),
-            rules: if intentional { Rules::Conflict } else { Rules::Causal },
-            kinds: Vec::new(),
-            things: Vec::new(),
-            predicates: Vec::new(),
-            actions: Vec::new(),
-            triggers: Vec::new(),
-            start: Vec::new(),
-            ending: Condition::All(Vec::new()),
-            ending_origin: problem.whole.origin.clone(),
-            constraints: Vec::new(),
-            imagination: World::IMAGINATION,
-        };
+        let rules = if intentional { Rules::Conflict } else { Rules::Causal };
+        let world = World::empty(problem.name, rules, &problem.whole.origin);
         let mut problems = domain.unknown(&DOMAIN);
         problems.extend(problem.unknown(&PROBLEM));
         let (kinds, things, scope) = Default::default();
@@ -147,7 +135,7 @@ impl Reader {
     }
 
     fn param(&self, name: &str, kinds: Option<&Sexp>) -> Result<Param, Problem> {
-        let is_goal = kinds.is_some_and(|it| is(it, "expression"));
+        let is_goal = kinds.is_some_and(|it| is(it, "expression") || is(it, "imposable"));
         let domain = if is_goal { Domain::Goals } else { Domain::Things(self.kinds(kinds)?) };
         Ok(Param { name: name.to_owned(), domain })
     }

@@ -85,6 +85,7 @@ impl Omission<'_> {
                     kept.step.action,
                     &cast,
                     &|lit| reach.allows(lit),
+                    &[],
                     effort,
                     &mut |step, effort| {
                         steps.extend((*step != kept.step).then(|| step.clone()));
@@ -119,7 +120,7 @@ impl Omission<'_> {
                 goals.extend(goal.literals().iter().cloned());
             }
         }
-        Cast { things: None, goals: Some(goals) }
+        Cast { goals: Some(goals), ..Cast::default() }
     }
 }
 

@@ -28,6 +28,8 @@ const UNREAL: Cost = 1_000;
 const UNSETTLED: Cost = 5;
 /// One turn in so many goes to a step that is not helpful.
 const HELPFUL_TURNS: usize = 8;
+/// In a greedy search, what one more deed weighs against the way to the nearest.
+const DEED: Cost = 300;
 const NODE_BYTES: usize = 600;
 
 /// Which commitments may go unkept.
@@ -49,6 +51,9 @@ pub struct Forward {
     /// Whether paths to equal nodes count as one. Shortcuts and idle steps depend on the path, so
     /// where either has turned up, only a search that keeps paths apart is exact.
     pub merge: bool,
+    /// Whether it makes for the nearest deed of the relaxed plan, whatever that costs. In a long
+    /// story the relaxation misses so much travel that nothing else shows progress.
+    pub greedy: bool,
 }
 
 /// What the future of a node depends on.
@@ -229,12 +234,18 @@ impl Search<'_, '_, '_> {
         let estimate = self.estimate(&node, state, &targets);
         effort.spend(self.attempt.ground.graph.size() + self.relaxed.work)?;
         if let Some(estimate) = estimate {
+            let seems_long = node.length + self.relaxed.ops.len() >= *self.attempt.lengths.end();
+            let priority = if self.variant.greedy {
+                self.focus(estimate)
+            } else {
+                2 * node.cost + 3 * estimate
+            };
             let successors = self.successors(state);
-            if self.is_too_long(&node, state, &targets, effort)? {
+            if seems_long && self.is_too_long(&node, state, &targets, effort)? {
                 self.doubts.length |= !successors.is_empty();
                 return Ok(None);
             }
-            self.enqueue(node, estimate, successors);
+            self.enqueue(node, priority, estimate, successors);
         }
         effort
             .hold(self.nodes.len() * NODE_BYTES + self.queues[0].capacity() * size_of::<Entry>())?;
@@ -304,10 +315,24 @@ impl Search<'_, '_, '_> {
         Some(relaxed.cost + unsettled * node.open.len() as Cost)
     }
 
+    /// Narrows the relaxed plan to its nearest deed, which is any step but a move, and gives a
+    /// priority: the fewer deeds the better, and then the nearer that one.
+    fn focus(&mut self, estimate: Cost) -> Cost {
+        let (ground, relaxed) = (self.attempt.ground, &mut self.relaxed);
+        let deeds = relaxed.ops.iter().filter(|op| !ground.moves.contains(op.index()));
+        let deeds = Vec::from_iter(deeds.map(|&op| ground.graph.op(op)));
+        let Some(&nearest) = deeds.iter().min_by_key(|&&it| relaxed.costs.of(it)) else {
+            return estimate;
+        };
+        relaxed.clear();
+        relaxed.support(nearest);
+        DEED * deeds.len() as Cost + relaxed.costs.of(nearest)
+    }
+
     /// The steps that can happen in the state that was last estimated, and whether each is helpful.
     fn successors(&self, state: &State) -> Vec<(OpId, bool)> {
         let (ground, weights) = (self.attempt.ground, self.attempt.weights);
-        let ready = ground.motives.usable.iter().copied().filter(|&op| {
+        let ready = ground.task.ops().filter(|&op| {
             weights[op.index()] != NEVER
                 && self.relaxed.costs.of(ground.graph.op(op)) == weights[op.index()]
                 && ground.task[op].operator.rule.condition.holds(state)
@@ -315,7 +340,7 @@ impl Search<'_, '_, '_> {
         ready.map(|op| (op, self.relaxed.contains(ground.graph.op(op)))).collect()
     }
 
-    /// Whether no story through this node is short enough.
+    /// Whether no story through this node is short enough. This overwrites the estimate's costs.
     fn is_too_long(
         &mut self,
         node: &Node,
@@ -324,7 +349,7 @@ impl Search<'_, '_, '_> {
         effort: &mut Effort,
     ) -> Result<bool, Halt> {
         let left = self.attempt.lengths.end() - node.length;
-        if left == 0 || !self.is_bounded() || self.relaxed.ops.len() <= left {
+        if left == 0 || !self.is_bounded() {
             return Ok(left == 0);
         }
         let graph = &self.attempt.ground.graph;
@@ -337,10 +362,15 @@ impl Search<'_, '_, '_> {
         Ok(exceeds)
     }
 
-    fn enqueue(&mut self, node: Node, estimate: Cost, successors: Vec<(OpId, bool)>) {
+    fn enqueue(
+        &mut self,
+        node: Node,
+        priority: Cost,
+        estimate: Cost,
+        successors: Vec<(OpId, bool)>,
+    ) {
         let parent = self.nodes.len() as u32;
         for (op, helpful) in successors {
-            let priority = 2 * node.cost + 3 * estimate;
             let entry =
                 Reverse((priority, estimate, self.attempt.random.next_u32(), Edge { parent, op }));
             self.queues[usize::from(helpful)].push(entry);

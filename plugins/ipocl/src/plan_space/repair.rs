@@ -105,7 +105,11 @@ impl Repairer<'_> {
                 }
             }
             Flaw::Short => {
-                self.with_new_step(&mut children, &self.ground.motives.usable, |_, _| Some(()));
+                self.with_new_step(
+                    &mut children,
+                    &Vec::from_iter(self.ground.task.ops()),
+                    |_, _| Some(()),
+                );
             }
         }
         children.plans

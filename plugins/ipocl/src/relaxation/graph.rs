@@ -52,11 +52,10 @@ impl Graph {
     pub fn new(task: &Task, simulator: &Simulator, motives: &Motives, rules: Rules) -> Self {
         let ops = task.lit_count as u32..(task.lit_count + task.operators.len()) as u32;
         let op_node = |op: OpId| Node(ops.start + op.0);
-        // A step that is not usable stays a disjunction of nothing.
         let mut builder =
             Builder { gates: vec![Gate::Any; ops.end as usize], ..Builder::default() };
         let mut classes = FxHashMap::<Vec<AimId>, Node>::default();
-        for &op in &motives.usable {
+        for op in task.ops() {
             let (node, operator) = (op_node(op), &task[op].operator);
             builder.gates[node.index()] = Gate::All;
             builder.rule(node, &operator.rule);

@@ -44,7 +44,7 @@ pub struct Clause {
     pub domains: Vec<Vec<ThingId>>,
     pub head: Pattern,
     pub body: Vec<Test>,
-    /// Those who need a motive for it.
+    /// Those who do it.
     pub actors: Vec<Term>,
     /// Everything that the action asserts without condition.
     pub effects: Vec<Pattern>,
@@ -147,11 +147,12 @@ impl Writer {
                 self.domains[variable.0] = vec![*thing];
             }
         }
-        self.actors = if self.rules == Rules::Causal { Vec::new() } else { self.terms(actors) };
+        self.actors = self.terms(actors);
         self.effects = Vec::from_iter(effects.iter().filter_map(|effect| self.head(effect)));
         let motive =
             |&actor| Test::Holds(Pattern { relation: Clauses::MOTIVATED, args: vec![actor] });
-        let motives = vec![self.actors.iter().map(motive).collect()];
+        let motives =
+            vec![self.actors.iter().filter(|_| self.rules != Rules::Causal).map(motive).collect()];
         both(&motives, &self.bodies(condition, true))
     }
 
@@ -218,7 +219,7 @@ impl Writer {
                 let depth = self.scope.len();
                 if is_conjunction {
                     self.expand(params, inner, positive, &mut parts);
-                } else {
+                } else if params.iter().all(|it| !self.extents.things(&it.domain).is_empty()) {
                     self.bind(params);
                     parts.push(self.bodies(inner, positive));
                 }

@@ -15,7 +15,7 @@ use depths::{Depths, Item};
 use rand_chacha::ChaCha8Rng;
 use sketch::Sketch;
 use storyloom_story::{
-    Effort, Halt, Rules, World,
+    Atom, Effort, Halt, Literal, Moment, Rules, Value, World,
     ground::{Cast, Simulator, State},
 };
 use walk::Order;
@@ -24,6 +24,7 @@ use crate::search::Beginning;
 
 pub struct Scout<'w> {
     world: &'w World,
+    rules: Rules,
     clauses: Clauses,
     depths: Depths,
 }
@@ -43,7 +44,7 @@ impl<'w> Scout<'w> {
         let nothing = State::default();
         let start = beginning.run.last().changes_from(&nothing).map(|lit| simulator.literal(lit));
         let depths = Depths::new(&mut clauses, start, effort)?;
-        Ok(Self { world, clauses, depths })
+        Ok(Self { world, rules, clauses, depths })
     }
 
     /// The ending, then each awaited moment.
@@ -59,6 +60,14 @@ impl<'w> Scout<'w> {
             && self.targets().any(|it| self.depths.of(it.relation, &it.args).is_none())
     }
 
+    /// Whether a literal might ever be true.
+    pub fn allows(&self, literal: Literal) -> bool {
+        let Atom::Fact(fact) = literal.atom else { return true };
+        let relation =
+            self.clauses.relations.get_index_of(&Relation::Fact(fact.predicate, literal.positive));
+        relation.is_none_or(|relation| self.depths.of(relation, &fact.args).is_some())
+    }
+
     /// Adds to a cast the things and goals of one way to the targets. The greater the `daring`, the
     /// more chance decides.
     pub fn draw(
@@ -72,6 +81,15 @@ impl<'w> Scout<'w> {
         let mut sketch = Sketch::new(self, &orders, daring, random);
         self.targets().try_for_each(|target| sketch.want(&target, None, effort))?;
         sketch.cast(cast);
+        let moments = self.world.constraints.iter().flat_map(|it| it.demand.moments());
+        for moment in moments {
+            let Moment::Event(pattern) = moment else { continue };
+            for arg in pattern.args.iter().flatten() {
+                if let Value::Goal(goal) = arg {
+                    cast.goals.get_or_insert_default().insert(goal.clone());
+                }
+            }
+        }
         Ok(())
     }
 }

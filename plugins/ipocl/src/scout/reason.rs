@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
-use storyloom_story::{Effort, Halt, ThingId};
+use storyloom_story::{Effort, Halt, Rules, ThingId};
 
 use super::{
     Scout,
@@ -29,7 +29,7 @@ pub struct Candidate<'c> {
 /// Why an actor would take a step.
 #[derive(Clone)]
 pub enum Reason {
-    /// It supplies the actor's own later step.
+    /// It supplies the actor's own later step, or the rules ask for no reason.
     Given,
     /// It reaches this intention's goal, or is a means to it.
     Intention(Item),
@@ -150,7 +150,7 @@ impl<'a> Reasons<'a> {
         patron: Option<ThingId>,
         effort: &mut Effort,
     ) -> Result<(Depth, Reason), Halt> {
-        if patron == Some(who) {
+        if patron == Some(who) || self.scout.rules == Rules::Causal {
             return Ok((0, Reason::Given));
         }
         if !self.means.contains_key(&who) {
@@ -256,11 +256,6 @@ impl Candidate<'_> {
 
     pub fn effects(&self) -> impl Iterator<Item = Item> {
         self.clause.effects.iter().chain([&self.clause.head]).map(|it| it.bind(&self.binding))
-    }
-
-    /// For whose sake a need is met. What nobody's step needs is for whoever needs that step.
-    pub fn patron(&self, need: &Item, own: Option<ThingId>) -> Option<ThingId> {
-        self.actors().find(|it| need.args.first() == Some(it)).or(self.actors().next()).or(own)
     }
 
     /// Whether it gets an item of this depth from one of the same sort that is no shallower.

@@ -19,7 +19,8 @@ use super::{
 const SPENT: Depth = 6;
 /// How many steps for one item are looked at closely.
 const SHORTLIST: usize = 12;
-/// A chain of needs may have this many detours, each taken for a better reason.
+/// A step may need an item that is no shallower than so many of its sort further up the chain. That
+/// allows a detour for a better reason, but no endless passing round.
 const DETOURS: usize = 2;
 /// No chain of needs is followed further than this.
 const DEEPEST: usize = 300;
@@ -30,11 +31,11 @@ pub struct Sketch<'a> {
     daring: u32,
     random: &'a mut ChaCha8Rng,
     things: BTreeSet<ThingId>,
+    actors: BTreeSet<ThingId>,
     /// What has been wanted, and for whose sake.
     wanted: FxHashSet<(Item, Option<ThingId>)>,
-    /// The chain of needs that is being followed, which a step must not rest on, and its detours.
+    /// The chain of needs that is being followed, which a step must not rest on.
     chain: Vec<Item>,
-    detours: usize,
     asserted: FxHashSet<Item>,
     spent: FxHashSet<Item>,
     burdens: FxHashMap<(Item, Option<ThingId>), Depth>,
@@ -47,7 +48,7 @@ impl<'a> Sketch<'a> {
         daring: u32,
         random: &'a mut ChaCha8Rng,
     ) -> Self {
-        let (things, wanted, chain, detours, asserted, spent, burdens) = Default::default();
+        let (things, actors, wanted, chain, asserted, spent, burdens) = Default::default();
         let reasons = Reasons::new(scout, orders);
         Self {
             scout,
@@ -55,9 +56,9 @@ impl<'a> Sketch<'a> {
             daring,
             random,
             things,
+            actors,
             wanted,
             chain,
-            detours,
             asserted,
             spent,
             burdens,
@@ -75,6 +76,7 @@ impl<'a> Sketch<'a> {
             }
         });
         cast.goals.get_or_insert_default().extend(goals);
+        cast.actors.get_or_insert_default().extend(self.actors);
         cast.things.get_or_insert_default().extend(self.things);
     }
 
@@ -86,7 +88,9 @@ impl<'a> Sketch<'a> {
         effort: &mut Effort,
     ) -> Result<(), Halt> {
         // What is used up can usually be got back without a larger cast, so only a later draw asks.
-        let is_spent = self.daring > 2 && self.detours == 0 && self.spent.contains(item);
+        let is_spent = self.daring > 2
+            && self.chain.len() <= self.daring as usize
+            && self.spent.contains(item);
         if is_spent || self.scout.depth(item) > 0 && !self.asserted.contains(item) {
             self.achieve(item, patron, effort)?;
         }
@@ -104,10 +108,7 @@ impl<'a> Sketch<'a> {
         }
         self.chain.push(item.clone());
         if let Some(step) = self.choose(item, patron, effort)? {
-            let detour = usize::from(step.is_detour(self.scout, self.scout.depth(item)));
-            self.detours += detour;
             self.take(&step, patron, effort)?;
-            self.detours -= detour;
         }
         self.chain.pop();
         Ok(())
@@ -120,7 +121,13 @@ impl<'a> Sketch<'a> {
         patron: Option<ThingId>,
         effort: &mut Effort,
     ) -> Result<Option<Candidate<'a>>, Halt> {
-        let (scout, depth) = (self.scout, self.scout.depth(item));
+        let scout = self.scout;
+        let chain = Vec::from_iter(self.chain.iter().map(|it| (it, scout.depth(it))));
+        let is_regress = |need: Item| {
+            let depth = scout.depth(&need);
+            let passed = chain.iter().filter(|it| it.0.relation == need.relation && it.1 <= depth);
+            self.chain.contains(&need) || passed.count() > DETOURS
+        };
         let shortlist = self.reasons.candidates(
             Query { item, actor: None, count: SHORTLIST },
             effort,
@@ -128,10 +135,7 @@ impl<'a> Sketch<'a> {
                 Ok(reasons.reluctance(step, patron, effort)?
                     + self.random.random_range(0..self.daring - 1))
             },
-            |step| {
-                !step.needs().any(|need| self.chain.contains(&need))
-                    && (self.detours < DETOURS || !step.is_detour(scout, depth))
-            },
+            |step| !step.needs().any(is_regress),
         )?;
         let mut best: Option<Candidate> = None;
         for mut step in shortlist {
@@ -142,11 +146,31 @@ impl<'a> Sketch<'a> {
                 + SPENT * spent as Depth
                 + self.random.random_range(0..self.daring - 1);
             for need in Vec::from_iter(step.needs()) {
-                if step.price < bound && scout.depth(&need) > 0 && !self.asserted.contains(&need) {
-                    step.price += self.burden(need.clone(), step.patron(&need, patron), effort)?;
+                if step.price < bound {
+                    step.price += self.patron(&step, &need, patron, effort)?.0;
                 }
             }
             best = if step.price < bound { Some(step) } else { best };
+        }
+        Ok(best)
+    }
+
+    /// For whose sake a step's need is best met, and at what price. What nobody's step needs is for
+    /// whoever needs that step.
+    fn patron(
+        &mut self,
+        step: &Candidate,
+        need: &Item,
+        own: Option<ThingId>,
+        effort: &mut Effort,
+    ) -> Result<(Depth, Option<ThingId>), Halt> {
+        if self.scout.depth(need) == 0 || self.asserted.contains(need) {
+            return Ok((0, step.actors().next().or(own)));
+        }
+        let patrons = step.actors().map(Some).chain(step.clause.actors.is_empty().then_some(own));
+        let mut best = (Depth::MAX, own);
+        for patron in patrons {
+            best = best.min((self.burden(need.clone(), patron, effort)?, patron));
         }
         Ok(best)
     }
@@ -183,9 +207,11 @@ impl<'a> Sketch<'a> {
         effort: &mut Effort,
     ) -> Result<(), Halt> {
         self.things.extend(&step.binding);
+        self.actors.extend(step.actors());
         for need in step.needs() {
             self.things.extend(&need.args);
-            self.want(&need, step.patron(&need, patron), effort)?;
+            let (_, patron) = self.patron(step, &need, patron, effort)?;
+            self.want(&need, patron, effort)?;
         }
         self.asserted.extend(step.effects());
         self.spent.extend(step.uses_up(self.scout));

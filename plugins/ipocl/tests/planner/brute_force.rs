@@ -170,7 +170,7 @@ fn with_no_bound_a_proof_that_there_is_no_story_is_never_wrong() {
         let polls = std::cell::Cell::new(0);
         match planner.tell(&mut Effort::new(&|| polls.replace(polls.get() + 1) > 30)) {
             Ok(told) => assert!(to_oracle(&toy, &told).is_tight(rules, 0), "world {seed}"),
-            Err(NoStory::Exhausted | NoStory::Unreachable { .. }) => {
+            Err(NoStory::Exhausted | NoStory::Unreachable(..)) => {
                 let mut all = continuations(&toy, toy.begin(), BOUND);
                 assert!(!all.any(|run| run.is_valid(rules, 0)), "world {seed}");
                 proofs += 1;

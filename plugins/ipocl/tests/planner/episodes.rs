@@ -1,12 +1,12 @@
 //! Worlds too large to ground.
 
-use storyloom_ipocl::{NoStory, Planner, Search};
+use storyloom_ipocl::{NoStory, Obstacle, Planner, Search};
 use storyloom_story::{Constraint, Demand, Effort, Rules, World};
 
 use crate::{read, settings, tell};
 
 const DOMAIN: &str = "(define (domain errands) (:requirements :intentionality)
-  (:types person thing place)
+  (:types person thing place ghost)
   (:predicates (at ?p - person ?l - place) (lies ?t - thing ?l - place) (has ?p - person ?t - thing)
                (road ?a ?b - place) (needs ?p - person ?t - thing) (friend ?p ?q - person))
   (:action walk :parameters (?p - person ?a ?b - place) :agents (?p)
@@ -51,6 +51,18 @@ fn a_world_of_two_million_steps_is_planned_with_a_few_thousand() {
 }
 
 #[test]
+fn a_large_world_is_planned_with_no_motives_too() {
+    tell(&world(ENDING), settings(Rules::Causal, Search::Auto, 0)).unwrap();
+}
+
+#[test]
+fn an_alternative_that_ranges_over_nothing_does_not_hide_the_others() {
+    let world = world("(or (exists (?g - ghost) (= ?g p0)) (has p0 t0))");
+    let told = tell(&world, settings(Rules::Intentional, Search::Auto, 0)).unwrap();
+    assert_eq!(told.story.steps.len(), 11);
+}
+
+#[test]
 fn episodes_keep_the_authors_order() {
     let mut world = world(ENDING);
     let order = world.parse_moments("(has p2 t2) (lament p0) (has p1 t1)").unwrap();
@@ -63,7 +75,10 @@ fn episodes_keep_the_authors_order() {
 #[test]
 fn a_large_world_with_an_unreachable_ending_is_proven_to_have_no_story() {
     let verdict = tell(&world("(has p0 t60)"), settings(Rules::Intentional, Search::Auto, 0));
-    assert_eq!(verdict.unwrap_err(), NoStory::Hopeless);
+    assert_eq!(
+        verdict.unwrap_err(),
+        NoStory::Unreachable("(has p0 t60)".into(), Obstacle::MeansOrMotive)
+    );
 }
 
 #[test]
@@ -74,5 +89,5 @@ fn a_large_world_never_claims_that_its_stories_have_run_out() {
     planner.tell(&mut Effort::new(&|| false)).unwrap();
     let polls = std::cell::Cell::new(0);
     let second = planner.tell(&mut Effort::new(&|| polls.replace(polls.get() + 1) > 1_000));
-    assert!(!matches!(second, Err(NoStory::Exhausted | NoStory::Hopeless)), "{second:?}");
+    assert!(!matches!(second, Err(NoStory::Exhausted | NoStory::Unreachable(..))), "{second:?}");
 }

@@ -1,6 +1,6 @@
 //! The planner says which limit ran out, and claims no more than it has proven.
 
-use storyloom_ipocl::{NoStory, Planner, Search};
+use storyloom_ipocl::{NoStory, Obstacle, Planner, Search};
 use storyloom_story::{Constraint, Demand, Effort, Halt, Rules, World};
 
 use crate::{read, settings, tell};
@@ -30,7 +30,7 @@ fn a_limit_on_length_is_not_taken_for_a_proof() {
     for search in [Search::PlanSpace, Search::Forward] {
         assert_eq!(
             tell(&world, settings(Rules::Causal, search, 0)).unwrap_err(),
-            NoStory::Length(2)
+            NoStory::Length(0..=2)
         );
     }
 }
@@ -52,13 +52,10 @@ fn a_search_stops_at_its_limit_on_memory_or_when_told_to() {
 fn want_of_a_motive_is_told_apart_from_want_of_a_means() {
     let domain = "(define (domain it) (:constants ada) (:predicates (done) (never))
       (:action do :agents (ada) :effect (done)))";
-    for (goal, unmotivated) in [("(done)", true), ("(never)", false)] {
+    for (goal, obstacle) in [("(done)", Obstacle::Motive), ("(never)", Obstacle::Means)] {
         let world = read(domain, &format!("(define (problem it) (:goal {goal}))"));
         let verdict = tell(&world, settings(Rules::Intentional, Search::Auto, 0));
-        assert_eq!(
-            verdict.unwrap_err(),
-            NoStory::Unreachable { target: goal.to_owned(), unmotivated }
-        );
+        assert_eq!(verdict.unwrap_err(), NoStory::Unreachable(goal.to_owned(), obstacle));
     }
 }
 
@@ -99,4 +96,13 @@ fn plan_space_search_keeps_opposed_frames_apart_and_admits_that_this_is_no_proof
         tell(&world, settings(Rules::Intentional, Search::PlanSpace, 0)).unwrap_err(),
         NoStory::Unproven
     );
+}
+
+#[test]
+fn a_constraint_that_stands_in_the_way_is_blamed() {
+    let mut world = switches(2, ALL_ON);
+    let never = Demand::Never(world.parse_moments("(throw)").unwrap().remove(0));
+    world.constraints.push(Constraint { demand: never, origin: None });
+    let verdict = tell(&world, settings(Rules::Causal, Search::Auto, 0));
+    assert_eq!(verdict.unwrap_err(), NoStory::Unreachable("(on s0)".into(), Obstacle::Constraint));
 }
