@@ -10,7 +10,8 @@ use anyhow::{Context, Result};
 use crate::{Options, large, shuffle::shuffled};
 
 const GLAIVES: [&str; 6] = ["space", "fantasy", "ark", "aladdin", "western", "heist"];
-const FRESH: [&str; 5] = ["lighthouse", "harvest", "embassy", "inheritance", "smugglers"];
+const WRITTEN: [&str; 5] = ["lighthouse", "harvest", "embassy", "inheritance", "smugglers"];
+const UNSEEN: [&str; 4] = ["orbit", "boots", "pole", "siege"];
 
 /// The text of a world.
 pub struct Pddl {
@@ -57,6 +58,12 @@ impl World {
         let [domain, problem] = ["domain", "problem"].map(|part| file(folder, name, part));
         Self::Files { domain, problem, witness: None }
     }
+
+    fn with_witness(folder: &Path, name: &str) -> Self {
+        let [domain, problem, witness] =
+            ["domain", "problem", "solution"].map(|part| file(folder, name, part));
+        Self::Files { domain, problem, witness: Some(witness) }
+    }
 }
 
 /// A row of the table. Every case has a story.
@@ -98,13 +105,19 @@ pub fn chosen(options: &Options, folder: &Path) -> Result<Vec<Case>> {
             cases.push(Case { plan_space: true, with_glaive: false, ..ipocl });
         }
     }
-    for name in FRESH {
+    for name in WRITTEN {
         let world = World::in_folder(Path::new("benches/worlds"), name);
-        cases.push(Case::new(format!("fresh/{name}"), world));
+        cases.push(Case::new(format!("written/{name}"), world));
     }
-    for (name, world) in large::worlds(options.seed) {
-        let case = Case::new(format!("large/{name}"), world.write(folder, &name)?);
-        cases.push(Case { with_glaive: options.glaive_on_large, ..case });
+    for (group, families) in [("large", large::SEEN), ("unseen", large::UNSEEN)] {
+        for (name, world) in large::worlds(families, options.seed) {
+            let case = Case::new(format!("{group}/{name}"), world.write(folder, &name)?);
+            cases.push(Case { with_glaive: options.glaive_on_large, ..case });
+        }
+    }
+    for name in UNSEEN {
+        let world = World::with_witness(Path::new("benches/unseen"), name);
+        cases.push(Case::new(format!("unseen/{name}"), world));
     }
     let variety = Case::new("variety/aladdin".into(), World::Bundled("aladdin"));
     cases.push(Case { count: 100, with_glaive: false, ..variety });

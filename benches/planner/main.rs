@@ -34,13 +34,13 @@ struct Options {
     #[arg(long, value_name = "DIR")]
     problems: Option<PathBuf>,
     /// Run only the problems whose GROUP/NAME contains one of these. The groups are glaive,
-    /// shuffled, fresh, large and variety
+    /// shuffled, written, large, unseen and variety
     #[arg(long, value_name = "NAME", num_args = 1..)]
     only: Vec<String>,
     /// Runs of each problem, with the seeds 0, 1, 2...
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = value_parser!(u64).range(1..))]
     runs: u64,
-    /// The seed of the shuffled and the large worlds
+    /// The seed of the shuffled and the generated worlds
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// The limit on a run of storyloom
@@ -49,10 +49,10 @@ struct Options {
     /// The limit on a run of Glaive
     #[arg(long, value_name = "SECONDS", default_value_t = 200, value_parser = value_parser!(u32).range(1..))]
     glaive_time_limit: u32,
-    /// Run Glaive on the large worlds too
+    /// Run Glaive on the generated worlds too
     #[arg(long, requires = "glaive")]
     glaive_on_large: bool,
-    /// Keep the shuffled and the large worlds in this folder
+    /// Keep the shuffled and the generated worlds in this folder
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
     #[arg(long, hide = true)]

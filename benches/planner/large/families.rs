@@ -179,3 +179,39 @@ pub fn gale(draft: &mut Draft) {
     }
     draft.bystanders();
 }
+
+/// A captive needs to be seized, locked up, asked for, paid for and brought home.
+pub fn ransom(draft: &mut Draft) {
+    draft.lay_roads();
+    let dens = Vec::from_iter((0..draft.plots).map(|_| draft.remote_place()));
+    let (mut people, mut captives) = (Vec::new(), Vec::new());
+    for den in dens {
+        let [(outlaw, _), (captive, home), (kin, _)] = [(); 3].map(|()| draft.person());
+        draft.go(outlaw, home);
+        draft.witness.push(format!("(seize {outlaw} {captive} {home} {den})"));
+        draft.go(outlaw, den);
+        draft.witness.push(format!("(lock-up {outlaw} {captive} {den})"));
+        draft.witness.push(format!("(demand {outlaw} {kin} {captive})"));
+        let treasure = draft.fetch(kin);
+        draft.go(kin, den);
+        draft.witness.push(format!("(pay {kin} {outlaw} {treasure} {captive} {den})"));
+        draft.go(kin, home);
+        draft.witness.push(format!("(bring-home {kin} {captive} {home})"));
+        draft.facts.extend([
+            format!("(den {outlaw} {den})"),
+            format!("(intends {outlaw} (paid {outlaw}))"),
+            format!("(home {captive} {home})"),
+            format!("(kin {kin} {captive})"),
+            format!("(treasure {treasure})"),
+        ]);
+        draft.ending.push(format!("(restored {captive})"));
+        people.extend([outlaw, captive, kin]);
+        captives.push(captive);
+    }
+    let bystanders = draft.bystanders();
+    for who in bystanders.iter().step_by(3) {
+        let captive = draft.any(&captives);
+        draft.facts.insert(format!("(kin {who} {captive})"));
+    }
+    draft.facts.extend(people.iter().chain(&bystanders).map(|who| format!("(free {who})")));
+}

@@ -8,7 +8,7 @@ use crate::case::Pddl;
 
 /// How many people, places and things a world has.
 #[derive(Clone, Copy)]
-struct Size {
+pub struct Size {
     people: usize,
     places: usize,
     things: usize,
@@ -22,9 +22,10 @@ const SIZES: [Size; 4] = [
 ];
 
 /// A domain, and what writes the plots of a problem in it.
-type Family = (&'static str, &'static str, fn(&mut Draft));
+pub type Family = (&'static str, &'static str, fn(&mut Draft));
 
-const FAMILIES: [Family; 5] = [
+/// The families that the planner was developed on.
+pub const SEEN: &[Family] = &[
     ("kingdom", include_str!("kingdom.pddl"), families::kingdom),
     ("courtship", include_str!("courtship.pddl"), families::courtship),
     ("fever", include_str!("fever.pddl"), families::fever),
@@ -32,9 +33,12 @@ const FAMILIES: [Family; 5] = [
     ("gale", include_str!("gale.pddl"), families::gale),
 ];
 
-/// Every family at every size, named as in `fever-30` by its number of people.
-pub fn worlds(seed: u64) -> impl Iterator<Item = (String, Pddl)> {
-    FAMILIES.into_iter().flat_map(move |(family, domain, write_plots)| {
+/// Held out from that work.
+pub const UNSEEN: &[Family] = &[("ransom", include_str!("ransom.pddl"), families::ransom)];
+
+/// Each family at every size, named as in `fever-30` by its number of people.
+pub fn worlds(families: &[Family], seed: u64) -> impl Iterator<Item = (String, Pddl)> {
+    families.iter().flat_map(move |&(family, domain, write_plots)| {
         SIZES.map(|size| {
             let mut draft = Draft::new(size, seed);
             write_plots(&mut draft);

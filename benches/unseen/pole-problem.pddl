@@ -1,0 +1,15 @@
+(define (problem farthest-south)
+  (:domain pole)
+  (:objects captain whaler - explorer
+            ponies dogs - team
+            ship hut barrier plateau south-pole - place)
+  (:init (at captain hut) (brought captain ponies) (intends captain (first captain))
+         (at whaler ship) (brought whaler dogs) (intends whaler (first whaler))
+         (tethered ponies hut) (copes ponies hut) (copes ponies ship) (copes ponies barrier)
+         (tethered dogs ship) (copes dogs hut) (copes dogs ship) (copes dogs barrier)
+         (copes dogs plateau) (copes dogs south-pole)
+         (base ship) (base hut) (exposed plateau) (southmost south-pole)
+         (route ship barrier) (route barrier ship) (route hut barrier) (route barrier hut)
+         (route barrier plateau) (route plateau barrier)
+         (route plateau south-pole) (route south-pole plateau))
+  (:goal (and (first whaler) (frostbitten captain) (at captain ship))))
