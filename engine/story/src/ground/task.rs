@@ -157,7 +157,7 @@ fn reachable(
         } else {
             (barren, retries) = (0, retries + 1);
         }
-        if barren > actions {
+        if barren > actions || actions == 0 {
             operators.retain(|it| it.rule.condition.evaluate(&|lit| reach.allows(lit)));
             return Ok((operators, reach));
         }
