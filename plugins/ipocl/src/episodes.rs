@@ -51,7 +51,8 @@ pub fn plan(
             &parts[..done.saturating_sub(moments)],
             done == moments + parts.len(),
         );
-        let Ok(mut stage) = Stage::new(&world, rules, &story.steps) else { return Ok(None) };
+        // This fails only if the history has passed a later moment, and so this one too.
+        let Ok(mut stage) = Stage::new(&world, rules, &story.steps) else { continue };
         let Some((mut longer, grounded)) = episode(&mut stage, portfolio, tries, effort)? else {
             return Ok(None);
         };

@@ -24,6 +24,8 @@ const SHORTLIST: usize = 12;
 const DETOURS: usize = 2;
 /// No chain of needs is followed further than this.
 const DEEPEST: usize = 300;
+/// Each goal begins a new chain, so this bounds them together, and with them the stack.
+const MOST_NESTED: usize = 2 * DEEPEST;
 
 pub struct Sketch<'a> {
     scout: &'a Scout<'a>,
@@ -36,6 +38,8 @@ pub struct Sketch<'a> {
     wanted: FxHashSet<(Item, Option<ThingId>)>,
     /// The chain of needs that is being followed, which a step must not rest on.
     chain: Vec<Item>,
+    /// The length of that chain and of those that wait for it.
+    nested: usize,
     asserted: FxHashSet<Item>,
     spent: FxHashSet<Item>,
     burdens: FxHashMap<(Item, Option<ThingId>), Depth>,
@@ -59,6 +63,7 @@ impl<'a> Sketch<'a> {
             actors,
             wanted,
             chain,
+            nested: 0,
             asserted,
             spent,
             burdens,
@@ -103,14 +108,19 @@ impl<'a> Sketch<'a> {
         patron: Option<ThingId>,
         effort: &mut Effort,
     ) -> Result<(), Halt> {
-        if self.chain.len() == DEEPEST || !self.wanted.insert((item.clone(), patron)) {
+        if self.chain.len() == DEEPEST
+            || self.nested == MOST_NESTED
+            || !self.wanted.insert((item.clone(), patron))
+        {
             return Ok(());
         }
         self.chain.push(item.clone());
+        self.nested += 1;
         if let Some(step) = self.choose(item, patron, effort)? {
             self.take(&step, patron, effort)?;
         }
         self.chain.pop();
+        self.nested -= 1;
         Ok(())
     }
 

@@ -1,7 +1,7 @@
 //! Worlds too large to ground.
 
 use storyloom_ipocl::{NoStory, Obstacle, Planner, Search};
-use storyloom_story::{Constraint, Demand, Effort, Rules, World};
+use storyloom_story::{Constraint, Demand, Effort, Halt, NamedStep, Rules, World};
 
 use crate::{read, settings, tell};
 
@@ -90,4 +90,41 @@ fn a_large_world_never_claims_that_its_stories_have_run_out() {
     let polls = std::cell::Cell::new(0);
     let second = planner.tell(&mut Effort::new(&|| polls.replace(polls.get() + 1) > 1_000));
     assert!(!matches!(second, Err(NoStory::Exhausted | NoStory::Unreachable(..))), "{second:?}");
+}
+
+#[test]
+fn episodes_go_on_from_a_history_that_has_passed_the_authors_moments() {
+    let mut world = world("(has p0 t0)");
+    let order = world.parse_moments("(lament p0) (lament p1) (lament p2) (walk p6)").unwrap();
+    world.constraints.push(Constraint { demand: Demand::InOrder(order), origin: None });
+    let history = ["lament p0 t0", "lament p1 t1", "lament p2 t2", "walk p6 l1 l2"].map(|step| {
+        let mut words = step.split(' ').map(String::from);
+        let step = NamedStep { action: words.next().unwrap(), args: words.collect() };
+        world.parse_step(&step).unwrap()
+    });
+    let mut planner =
+        Planner::new(&world, &history, settings(Rules::Intentional, Search::Auto, 0)).unwrap();
+    let first = planner.tell(&mut Effort::new(&|| false)).unwrap();
+    assert_eq!(first.story.steps.len(), history.len() + 10);
+    let second = planner.tell(&mut Effort::new(&|| true));
+    assert_eq!(second.unwrap_err(), NoStory::Halted(Halt::Stopped));
+}
+
+#[test]
+fn a_very_long_chain_of_motives_does_not_overflow_the_stack() {
+    const PEOPLE: usize = 20_000;
+    let domain = "(define (domain it) (:predicates (done ?p))
+      (:action do :parameters (?p) :agents (?p) :effect (done ?p))
+      (:action meet :parameters (?p ?q) :precondition (done ?p)))";
+    let people: String = (0..=PEOPLE).map(|it| format!(" p{it}")).collect();
+    let wish = |it| format!("(intends p{it} (and (done p{it}) (done p{})))", it + 1);
+    let wishes: String = (0..PEOPLE).map(wish).collect();
+    let problem =
+        format!("(define (problem it) (:objects{people}) (:init {wishes}) (:goal (done p0)))");
+    let world = read(domain, &problem);
+    let mut planner =
+        Planner::new(&world, &[], settings(Rules::Intentional, Search::Auto, 0)).unwrap();
+    let polls = std::cell::Cell::new(0);
+    let verdict = planner.tell(&mut Effort::new(&|| polls.replace(polls.get() + 1) > 200));
+    assert_eq!(verdict.unwrap_err(), NoStory::Halted(Halt::Stopped));
 }
