@@ -115,9 +115,10 @@ impl<'w> Planner<'w> {
             first
         } else {
             let allowance = self.work * PATIENCE * PERSISTENCE;
-            let found = effort.within(allowance, |effort| self.next(effort))?;
-            self.doubts.inexact |= found.is_none();
-            found.flatten().ok_or_else(|| self.why_none())?
+            let found = effort.within(allowance, |effort| self.next(effort));
+            // A search that is cut short drops the bans that it was trying.
+            self.doubts.inexact |= !matches!(found, Ok(Some(_)));
+            found?.flatten().ok_or_else(|| self.why_none())?
         };
         let proven_shortest = self.settings.shortest && self.shorten(&mut story, &bans, effort)?;
         let steps = &story.steps[self.stage.validator.history..];
@@ -145,6 +146,8 @@ impl<'w> Planner<'w> {
                 grounding = self.ground_whole(allowance, effort)?.then_some(3 * allowance);
             }
             if self.ground.is_some() {
+                // An earlier turn may have been cut short.
+                self.variety = Variety::new();
                 let allowance =
                     if episodes::are_several(world) { SEARCHING.max(spent) } else { u64::MAX };
                 if let Some(found) =
@@ -152,7 +155,6 @@ impl<'w> Planner<'w> {
                 {
                     return found.ok_or_else(|| self.why_none());
                 }
-                self.variety = Variety::new();
             }
             if let Some(found) = self.in_episodes(tries, effort)? {
                 self.episodic = true;

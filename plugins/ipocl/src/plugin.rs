@@ -14,7 +14,7 @@ use storyloom_sdk::{
 };
 use storyloom_story::{Effort, Halt, Rules, Story, World};
 
-use crate::{NoStory, Obstacle, Planner, Search, Settings, Told};
+use crate::{NoStory, Obstacle, Planner, Search, Settings, Told, plan_space::CAPACITY};
 
 /// The clock decides only when progress is shown.
 const PROGRESS_EVERY: Duration = Duration::from_millis(250);
@@ -173,8 +173,13 @@ fn failure(why: NoStory, told: usize, settings: Settings, memory: usize) -> Fail
             ))
         }
         NoStory::Unproven if settings.search == Search::PlanSpace => Failure::Limit(format!(
-            "plan-space search found no story, which is no proof, since it {}; try search=auto",
-            if rules == Rules::Conflict { "thwarts no plan" } else { "keeps opposed frames apart" }
+            "plan-space search found no story, which is no proof, since it {}holds at most \
+             {CAPACITY} steps; try search=auto",
+            match rules {
+                Rules::Causal => "",
+                Rules::Intentional => "keeps opposed frames apart and ",
+                Rules::Conflict => "thwarts no plan and ",
+            }
         )),
         NoStory::Unproven => Failure::Limit(
             "each story found had a step that an idle or roundabout plan alone explains, and the \

@@ -149,7 +149,12 @@ impl Portfolio {
         let suits =
             ground.is_whole && !is_long && ground.task.operators.iter().all(|it| it.is_plain);
         let decisive = match (self.search, rules) {
-            (Search::PlanSpace, Rules::Conflict) => return (vec![Method::PlanSpace], Vec::new()),
+            // It neither thwarts a plan nor fires a trigger.
+            (Search::PlanSpace, _)
+                if rules == Rules::Conflict || !ground.task.triggers.is_empty() =>
+            {
+                return (vec![Method::PlanSpace], Vec::new());
+            }
             (Search::PlanSpace, _) => return (vec![Method::PlanSpace], vec![Method::PlanSpace]),
             (_, Rules::Conflict) => vec![thwarting],
             (Search::Auto, _) if suits => vec![Method::PlanSpace, strict],

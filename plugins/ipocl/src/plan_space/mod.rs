@@ -21,10 +21,13 @@ use repair::Repairer;
 use storyloom_story::{Effort, Halt};
 
 use crate::{
-    relaxation::{Cost, NEVER, RelaxedPlan},
+    relaxation::{Cost, NEVER, RelaxedPlan, Steps},
     search::{Attempt, Doubts, Finish},
 };
 
+/// The most steps that a partial plan holds besides its start and its end.
+pub const CAPACITY: u32 = Steps::BITS - 2;
+/// About what a queued plan holds.
 const PLAN_BYTES: usize = 4_000;
 
 pub fn search(attempt: &mut Attempt, effort: &mut Effort) -> Result<Finish, Halt> {
@@ -50,6 +53,7 @@ pub fn search(attempt: &mut Attempt, effort: &mut Effort) -> Result<Finish, Halt
         schemas: vec![OnceCell::new(); weights.len()],
         most: *attempt.lengths.end(),
         cramped: Cell::new(false),
+        overflowed: Cell::new(false),
     };
     let mut plans: Vec<Option<PartialPlan>> = Vec::new();
     let mut queue = BinaryHeap::new();
@@ -75,7 +79,7 @@ pub fn search(attempt: &mut Attempt, effort: &mut Effort) -> Result<Finish, Halt
                 else {
                     return Ok(Finish::Exhausted(Doubts {
                         length: repairer.cramped.get(),
-                        ..doubts
+                        inexact: doubts.inexact || repairer.overflowed.get(),
                     }));
                 };
                 best

@@ -36,6 +36,8 @@ pub struct Repairer<'a> {
     /// The most events that a plan may have, and whether a repair was left out for that.
     pub most: usize,
     pub cramped: Cell<bool>,
+    /// Whether one was left out because a plan could not hold another step.
+    pub overflowed: Cell<bool>,
 }
 
 impl Repairer<'_> {
@@ -139,11 +141,16 @@ impl Repairer<'_> {
         }
     }
 
+    /// Whether a plan can take one more step, of which `events` happen. If not, notes why.
     fn has_room(&self, plan: &PartialPlan, events: usize) -> bool {
-        let room =
-            plan.events().count() + events <= self.most && plan.steps.len() < Steps::BITS as usize;
-        self.cramped.set(self.cramped.get() || !room);
-        room
+        if plan.events().count() + events > self.most {
+            self.cramped.set(true);
+        } else if plan.steps.len() == Steps::BITS as usize {
+            self.overflowed.set(true);
+        } else {
+            return true;
+        }
+        false
     }
 
     /// Adds a step with all the flaws that come with it.

@@ -1,6 +1,6 @@
 //! The planner says which limit ran out, and claims no more than it has proven.
 
-use storyloom_ipocl::{NoStory, Obstacle, Planner, Search};
+use storyloom_ipocl::{NoStory, Obstacle, Planner, Search, Settings};
 use storyloom_story::{Constraint, Demand, Effort, Halt, Rules, World};
 
 use crate::{read, settings, tell};
@@ -105,4 +105,52 @@ fn a_constraint_that_stands_in_the_way_is_blamed() {
     world.constraints.push(Constraint { demand: never, origin: None });
     let verdict = tell(&world, settings(Rules::Causal, Search::Auto, 0));
     assert_eq!(verdict.unwrap_err(), NoStory::Unreachable("(on s0)".into(), Obstacle::Constraint));
+}
+
+#[test]
+fn a_story_too_long_for_a_partial_plan_is_not_said_not_to_exist() {
+    let domain = "(define (domain it) (:predicates (at ?a) (road ?a ?b))
+      (:action go :parameters (?a ?b) :precondition (and (at ?a) (road ?a ?b)) :effect (at ?b)))";
+    let objects: String = (0..=130).map(|it| format!(" l{it}")).collect();
+    let roads: String = (0..130).map(|it| format!("(road l{it} l{})", it + 1)).collect();
+    let problem = format!(
+        "(define (problem it) (:objects{objects}) (:init (at l0) {roads}) (:goal (at l130)))"
+    );
+    let world = read(domain, &problem);
+    let tell = |search| tell(&world, settings(Rules::Causal, search, 0));
+    assert_eq!(tell(Search::Forward).unwrap().story.steps.len(), 130);
+    assert_eq!(tell(Search::PlanSpace).unwrap_err(), NoStory::Unproven);
+}
+
+#[test]
+fn plan_space_search_proves_nothing_of_a_world_with_triggers() {
+    let domain = "(define (domain it) (:predicates (lit) (warm))
+      (:action light :effect (lit)) (:axiom :context (lit) :implies (warm)))";
+    let world = read(domain, "(define (problem it) (:goal (warm)))");
+    let verdict = tell(&world, settings(Rules::Causal, Search::PlanSpace, 0));
+    assert_eq!(verdict.unwrap_err(), NoStory::Unproven);
+}
+
+#[test]
+fn a_world_with_a_trigger_and_no_actions_has_no_story() {
+    let domain = "(define (domain it) (:predicates (lit) (warm))
+      (:axiom :context (lit) :implies (and (lit) (not (lit)))))";
+    let world = read(domain, "(define (problem it) (:init (lit)) (:goal (warm)))");
+    let verdict = tell(&world, settings(Rules::Causal, Search::Auto, 0));
+    assert_eq!(verdict.unwrap_err(), NoStory::Unreachable("(warm)".into(), Obstacle::Means));
+}
+
+#[test]
+fn a_search_that_was_cut_short_is_not_later_taken_for_a_proof() {
+    // The two switches can be named in either order, so there are two stories.
+    let world = switches(2, ALL_ON);
+    for (told, allowance) in (0..2).flat_map(|told| (0..2_000).map(move |it| (told, it))) {
+        let settings = Settings { shortest: true, ..settings(Rules::Causal, Search::Forward, 0) };
+        let mut planner = Planner::new(&world, &[], settings).unwrap();
+        let effort = &mut Effort::new(&|| false);
+        (0..told).for_each(|_| _ = planner.tell(effort).unwrap());
+        if effort.within(allowance, |it| Ok(planner.tell(it))).unwrap().unwrap().is_err() {
+            assert_ne!(planner.tell(effort).err(), Some(NoStory::Exhausted), "{told} {allowance}");
+        }
+    }
 }
