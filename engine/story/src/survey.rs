@@ -19,7 +19,7 @@ impl World {
     }
 
     /// For each predicate, whether it is the same in every state.
-    pub fn rigid_predicates(&self) -> Vec<bool> {
+    pub(crate) fn rigid_predicates(&self) -> Vec<bool> {
         let mut rigid = vec![true; self.predicates.len()];
         for effect in self.effects() {
             match effect {

@@ -199,7 +199,7 @@ impl World {
     }
 
     /// A kind and then its ancestors, nearest first.
-    pub fn lineage(&self, kind: KindId) -> Vec<KindId> {
+    pub(crate) fn lineage(&self, kind: KindId) -> Vec<KindId> {
         let mut lineage = indexmap::IndexSet::from([kind]);
         let mut next = 0;
         while let Some(&kind) = lineage.get_index(next) {

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::{Delegation, Extents, Formula, Intention, Lit, Minds, Outcome};
+use super::{Extents, Formula, Intention, Lit, Minds, Outcome, minds::Delegation};
 use crate::{Atom, Condition, Effect, Fact, Goal, Literal, Value};
 
 /// The atoms met so far, numbered in that order.
@@ -14,6 +14,7 @@ pub(super) struct Atoms {
 }
 
 impl Atoms {
+    /// A literal's number. A new intention or delegation is also noted in `minds`.
     pub fn lit(&mut self, literal: Literal) -> Lit {
         let (number, new) = self.numbered.insert_full(literal.atom);
         if new && !matches!(self.numbered[number], Atom::Fact(_)) {
@@ -90,6 +91,7 @@ impl Atoms {
         outcomes
     }
 
+    /// Adds effects to the outcome at index `within`, and a new outcome for each condition.
     fn gather(
         &mut self,
         extents: &Extents,

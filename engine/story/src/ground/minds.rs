@@ -20,7 +20,7 @@ pub struct Intention {
 
 /// A `delegated` atom taken apart, less its goal.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Delegation {
+pub(crate) struct Delegation {
     /// The atom itself.
     pub lit: Lit,
     /// Who gave the order.
@@ -64,12 +64,12 @@ impl Minds {
     }
 
     /// The intentions whose goal has this literal.
-    pub fn wanting(&self, lit: Lit) -> impl Iterator<Item = &Intention> {
+    pub(crate) fn wanting(&self, lit: Lit) -> impl Iterator<Item = &Intention> {
         self.wanting.get(&lit).into_iter().flatten().map(|&index| &self.intentions[index])
     }
 
     /// Every delegation of an intention's goal.
-    pub fn delegations(&self, intention: &Intention) -> impl Iterator<Item = &Delegation> {
+    pub(crate) fn delegations(&self, intention: &Intention) -> impl Iterator<Item = &Delegation> {
         self.delegations.get(&intention.goal).into_iter().flatten()
     }
 

@@ -4,7 +4,9 @@
 //! it is asked to; a [`Task`] grounds all that a [`Cast`] can do.
 
 mod bindings;
+mod cast;
 mod instantiate;
+mod join;
 mod logic;
 mod minds;
 mod monitor;
@@ -12,9 +14,9 @@ mod reach;
 mod simulator;
 mod task;
 
-pub use bindings::{Cast, Extents};
+pub use cast::{Cast, Extents};
 pub use logic::{Formula, Lit, Outcome, Rule, State};
-pub use minds::{Delegation, Fulfilment, Intention, Minds};
+pub use minds::{Fulfilment, Intention, Minds};
 pub use monitor::{Breach, Monitor, Passed};
 pub use reach::Reach;
 pub use simulator::{Operator, Scene, Simulator};

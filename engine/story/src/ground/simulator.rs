@@ -5,8 +5,8 @@ use std::{collections::BTreeSet, rc::Rc};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Bounded, Cast, Extents, Formula, Lit, Minds, Monitor, Rule, State, bindings::Join,
-    instantiate::Atoms,
+    Bounded, Cast, Extents, Formula, Lit, Minds, Monitor, Rule, State, instantiate::Atoms,
+    join::Join,
 };
 use crate::{
     ActionId, Condition, Effect, Effort, Fact, Halt, Literal, Param, PredicateId, Problem, Step,
@@ -53,6 +53,7 @@ pub struct Simulator<'w> {
     start: State,
     ending: Formula,
     monitor: Monitor,
+    /// What [`Self::bounded`] has grounded so far.
     shared: FxHashMap<Step, Rc<Bounded>>,
 }
 
@@ -85,6 +86,7 @@ impl<'w> Simulator<'w> {
         Ok(simulator)
     }
 
+    /// Binds each trigger's variables, and notes which atoms each must watch.
     fn ground_triggers(&mut self) {
         let rigid = self.world.rigid_predicates();
         for (index, trigger) in self.world.triggers.iter().enumerate() {
@@ -119,6 +121,7 @@ impl<'w> Simulator<'w> {
         Rule { condition, outcomes: self.atoms.outcomes(&self.extents, effects, scope) }
     }
 
+    /// The values that each parameter can take.
     fn candidates(
         &self,
         params: &[Param],
@@ -175,7 +178,7 @@ impl<'w> Simulator<'w> {
     }
 
     /// How many atoms have been numbered so far.
-    pub fn atom_count(&self) -> usize {
+    pub(super) fn atom_count(&self) -> usize {
         self.atoms.numbered.len()
     }
 
@@ -223,7 +226,7 @@ impl<'w> Simulator<'w> {
     }
 
     /// The operator of [`Self::bounded`].
-    pub(crate) fn shared_operator(&mut self, step: &Step) -> Rc<Operator> {
+    pub fn shared_operator(&mut self, step: &Step) -> Rc<Operator> {
         Rc::clone(&self.bounded(step).operator)
     }
 

@@ -4,12 +4,14 @@ use std::{ops::Index, rc::Rc};
 
 use rustc_hash::FxHashSet;
 
-use super::{Formula, Lit, Operator, Reach, Rule, Simulator, State, bindings::Cast};
+use super::{Cast, Formula, Lit, Operator, Reach, Rule, Simulator, State};
 use crate::{ActionId, Atom, Effect, Effort, Halt, Literal, Step};
 
 /// About what one operator costs, with the tables that a search builds on it.
 const OPERATOR_BYTES: usize = 2_000;
+/// The work of grounding one step.
 const OPERATOR_WORK: usize = 60;
+/// How often in a row an action is tried before what it makes is taken on trust.
 const MOST_RETRIES: usize = 4;
 
 /// A position in [`Task::operators`].
@@ -28,9 +30,9 @@ impl OpId {
 pub struct Bounded {
     /// The operator. In a task it lacks the literals that never change.
     pub operator: Rc<Operator>,
-    /// In order.
+    /// The literals in its conditions, sorted.
     pub may_need: Vec<Lit>,
-    /// In order.
+    /// The literals in its effects, sorted.
     pub may_assert: Vec<Lit>,
     /// Whether it always asserts the same: it has no conditional effect, and sets off no trigger.
     pub is_plain: bool,
@@ -127,6 +129,7 @@ impl Task {
     }
 }
 
+/// The cast's steps that might happen, and the literals that they might bring about.
 fn reachable(
     simulator: &mut Simulator,
     start: &State,
@@ -170,21 +173,15 @@ fn reachable(
             Effect::Assert(Literal { atom: Atom::Fact(fact), .. }, _) => Some(fact.predicate),
             _ => None,
         }));
-        simulator.steps(
-            id,
-            cast,
-            &|lit| reach.allows(lit),
-            &trusted,
-            effort,
-            &mut |step, effort| {
-                if !seen.contains(step) {
-                    seen.insert(step.clone());
-                    steps.push(step.clone());
-                    effort.spend(OPERATOR_WORK)?;
-                }
-                effort.hold(seen.len() * OPERATOR_BYTES)
-            },
-        )?;
+        let mut note = |step: &Step, effort: &mut Effort| {
+            if !seen.contains(step) {
+                seen.insert(step.clone());
+                steps.push(step.clone());
+                effort.spend(OPERATOR_WORK)?;
+            }
+            effort.hold(seen.len() * OPERATOR_BYTES)
+        };
+        simulator.steps(id, cast, &|lit| reach.allows(lit), &trusted, effort, &mut note)?;
         for step in steps {
             let operator = simulator.operator(&step);
             effort.spend(operator.rule.size())?;

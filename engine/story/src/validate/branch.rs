@@ -12,7 +12,7 @@
 
 use std::{collections::BTreeSet, rc::Rc};
 
-use super::{Commitment, Run, shortcut::Omission};
+use super::{Run, RunFrame, shortcut::Omission};
 use crate::{
     Branch, Effort, Halt, Problem, Rules, ThingId,
     ground::{Intention, Lit, Operator, Simulator, State},
@@ -23,7 +23,7 @@ use crate::{
 pub(super) struct Thwarted {
     pub(super) run: Run,
     pub(super) fork: usize,
-    pub(super) frames: Vec<Commitment>,
+    pub(super) frames: Vec<RunFrame>,
     /// The steps that it has been found to explain, each with the index of the frame that does.
     pub(super) explained: Vec<(usize, usize)>,
 }
@@ -116,7 +116,7 @@ impl Thwarted {
 
 /// The intentions of these frames that still stand in a state, in order.
 pub(super) fn surviving<'a>(
-    frames: impl IntoIterator<Item = &'a Commitment>,
+    frames: impl IntoIterator<Item = &'a RunFrame>,
     state: &State,
 ) -> Vec<Lit> {
     let used = frames.into_iter().map(|frame| frame.fulfilment.intention.lit);

@@ -17,7 +17,7 @@ use crate::{
 
 /// A frame of commitment within a run.
 #[derive(Clone, Debug)]
-pub(super) struct Commitment {
+pub(super) struct RunFrame {
     pub fulfilment: Fulfilment,
     /// The final step.
     pub last: usize,
@@ -26,7 +26,7 @@ pub(super) struct Commitment {
     pub members: BTreeSet<usize>,
 }
 
-impl Commitment {
+impl RunFrame {
     pub fn holds(&self, step: usize, actor: ThingId) -> bool {
         self.fulfilment.intention.actor == actor && self.members.contains(&step)
     }
@@ -34,7 +34,7 @@ impl Commitment {
 
 impl Run {
     /// Every frame, in the order of the final steps.
-    pub(super) fn frames(&self, minds: &Minds, rules: Rules) -> Vec<Commitment> {
+    pub(super) fn frames(&self, minds: &Minds, rules: Rules) -> Vec<RunFrame> {
         let mut frames = Vec::new();
         for last in 0..self.len() {
             let (before, after) = (self.before(last), self.before(last + 1));
@@ -54,7 +54,7 @@ impl Run {
                         pending.extend(self.behind(needs, member, &frames).filter(eligible));
                     }
                 }
-                frames.push(Commitment { fulfilment, last, motives, members });
+                frames.push(RunFrame { fulfilment, last, motives, members });
             }
         }
         frames
@@ -65,7 +65,7 @@ impl Run {
         &self,
         needs: &[Lit],
         step: usize,
-        frames: &[Commitment],
+        frames: &[RunFrame],
     ) -> impl Iterator<Item = usize> {
         self.supplying(needs, step).flat_map(move |supplier| {
             let from = &frames[frames.partition_point(|frame| frame.last < supplier)..];
@@ -75,7 +75,7 @@ impl Run {
     }
 
     /// Each step from `first` on, with each of its actors for whom no frame holds it.
-    pub(super) fn orphans(&self, frames: &[Commitment], first: usize) -> Vec<(usize, ThingId)> {
+    pub(super) fn orphans(&self, frames: &[RunFrame], first: usize) -> Vec<(usize, ThingId)> {
         let acts = (first..self.len())
             .flat_map(|step| self.operator(step).actors.iter().map(move |&actor| (step, actor)));
         acts.filter(|&(step, actor)| !frames.iter().any(|it| it.holds(step, actor))).collect()

@@ -119,6 +119,7 @@ impl Imagination {
         Ok(verdict)
     }
 
+    /// Every sequence of this length that finishes an intention from a state, remembered.
     fn sequences(
         &mut self,
         simulator: &Simulator,
@@ -174,6 +175,7 @@ impl Layer {
     }
 }
 
+/// A depth-first search for the sequences that finish one intention.
 struct Search<'a> {
     task: &'a Task,
     simulator: &'a Simulator<'a>,

@@ -15,7 +15,7 @@ mod structure;
 use std::rc::Rc;
 
 use branch::Thwarted;
-use frames::Commitment;
+use frames::RunFrame;
 use imagine::Act;
 pub use imagine::{Imagination, Imagined};
 pub use run::Run;
@@ -85,7 +85,7 @@ enum Fault {
 struct Reading {
     run: Run,
     faults: Vec<Fault>,
-    frames: Vec<Commitment>,
+    frames: Vec<RunFrame>,
     thwarted: Vec<Thwarted>,
 }
 
@@ -152,6 +152,7 @@ impl<'w> Validator<'w> {
         Ok(met.then(|| run.last().clone()))
     }
 
+    /// Holds a run against the author's order and bans, and checks that it has all of `steps`.
     fn follow(&mut self, run: &Run, steps: &[Step]) -> Result<Passed, Fault> {
         if steps.len() > MOST_STEPS {
             return Err(Fault::Length);
@@ -166,6 +167,7 @@ impl<'w> Validator<'w> {
         stuck.map_or(Ok(passed), |operator| Err(Fault::Impossible(operator)))
     }
 
+    /// What the constraints still ask at the end of a run.
     fn unmet(&self, run: &Run, passed: &Passed) -> Vec<Fault> {
         let monitor = self.simulator.monitor();
         let length = (!monitor.lengths.contains(&run.len())).then_some(Fault::Length);

@@ -2,7 +2,7 @@
 
 use super::{Fault, MOST_STEPS, Reading, Rejection, Run, Validator};
 use crate::{
-    Demand, Halt, Moment, Problem, Problems, Rules, Step, Story,
+    Demand, Halt, Problem, Problems, Rules, Step, Story,
     ground::{Formula, Intention, Simulator, State},
     problem::count,
 };
@@ -97,28 +97,5 @@ fn lack(simulator: &Simulator, formula: &Formula, state: &State) -> String {
     match formula.conjuncts().iter().find(|part| !part.holds(state)) {
         Some(part) if *part != Formula::FALSE => format!("it needs {}", simulator.show(part)),
         _ => "its conditions rule out these things".to_owned(),
-    }
-}
-
-impl Simulator<'_> {
-    /// A formula as an s-expression, cut short if it is long.
-    pub fn show(&self, formula: &Formula) -> String {
-        const SHOWN: usize = 4;
-        let (word, parts) = match formula {
-            Formula::Lit(lit) => return self.world().show_literal(&self.literal(*lit)),
-            Formula::All(parts) if parts.len() == 1 => return self.show(&parts[0]),
-            Formula::All(parts) => ("and", parts),
-            Formula::Any(parts) => ("or", parts),
-        };
-        let shown: Vec<_> = parts.iter().take(SHOWN).map(|part| self.show(part)).collect();
-        format!("({word} {}{})", shown.join(" "), if parts.len() > SHOWN { " ..." } else { "" })
-    }
-
-    /// A constraint's moment as an s-expression.
-    pub fn show_moment(&self, moment: &Moment<Formula>) -> String {
-        match moment {
-            Moment::Event(pattern) => self.world().show_pattern(pattern),
-            Moment::State(formula) => self.show(formula),
-        }
     }
 }

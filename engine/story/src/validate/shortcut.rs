@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::Run;
 use crate::{
-    Atom, Effort, Halt, ThingId, Value,
+    Atom, Effort, Halt, Step, ThingId, Value,
     ground::{Bounded, Cast, Lit, Reach, Simulator, State},
 };
 
@@ -81,17 +81,15 @@ impl Omission<'_> {
             let free = index >= self.fork || kept.actors.contains(&self.actor);
             let mut steps = Vec::new();
             if free {
-                simulator.steps(
-                    kept.step.action,
-                    &cast,
-                    &|lit| reach.allows(lit),
-                    &[],
-                    effort,
-                    &mut |step, effort| {
-                        steps.extend((*step != kept.step).then(|| step.clone()));
-                        effort.spend(10).and(effort.hold(steps.len() * 1_000))
-                    },
-                )?;
+                let mut note = |step: &Step, effort: &mut Effort| {
+                    if *step != kept.step {
+                        steps.push(step.clone());
+                    }
+                    effort.spend(10)?;
+                    effort.hold(steps.len() * 1_000)
+                };
+                let possible = |lit| reach.allows(lit);
+                simulator.steps(kept.step.action, &cast, &possible, &[], effort, &mut note)?;
             }
             // The step as it stands goes last, so that it is tried first.
             let mut steps =

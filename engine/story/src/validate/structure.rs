@@ -1,6 +1,6 @@
 //! From the validator's reading of a story to its [`Plan`].
 
-use super::{Commitment, Reading, Run};
+use super::{Reading, Run, RunFrame};
 use crate::{
     Atom, CausalLink, Event, Frame, Literal, Plan,
     ground::{Lit, Simulator, State},
@@ -81,7 +81,7 @@ impl Builder<'_> {
         }));
     }
 
-    fn frame(&mut self, frame: &Commitment, places: &[usize], shown: impl Fn(usize) -> bool) {
+    fn frame(&mut self, frame: &RunFrame, places: &[usize], shown: impl Fn(usize) -> bool) {
         let members: Vec<_> = frame.members.iter().copied().filter(|&it| shown(it)).collect();
         // Of several motives that precede every member, a reader thinks of the latest.
         let motive = frame.motives.iter().find(|&&it| it < members.first().copied());

@@ -1,90 +1,14 @@
-//! Steps, literals and goals by name, in both directions.
+//! From names, whatever their letter case, to steps, goals and moments.
 
+use super::ANY;
 use crate::{
-    Action, ActionId, Atom, Condition, Domain, Fact, Goal, Literal, Moment, NamedStep, Param,
-    Predicate, PredicateId, Problem, Step, StepPattern, Term, ThingId, Value, World, did_you_mean,
+    Action, ActionId, Atom, Condition, Domain, Fact, Literal, Moment, NamedStep, Param, Predicate,
+    PredicateId, Problem, Step, StepPattern, Term, ThingId, Value, World, did_you_mean,
     problem::wrong_arity,
-    sexp::{self, Sexp, quote},
+    sexp::{self, Sexp},
 };
 
-/// In a pattern of steps, any argument.
-const ANY: &str = "_";
-
 impl World {
-    /// A step with its action and arguments by name.
-    pub fn name_step(&self, step: &Step) -> NamedStep {
-        let args = step.args.iter().map(|arg| match arg {
-            Value::Thing(thing) => self[*thing].name.clone(),
-            Value::Goal(goal) => self.show_part(goal),
-        });
-        NamedStep { action: self[step.action].name.clone(), args: args.collect() }
-    }
-
-    /// A step as an s-expression: `(walk Ada "the mill" "the fair")`.
-    pub fn show_step(&self, step: &Step) -> String {
-        list(&self[step.action].name, step.args.iter().map(|arg| self.show_value(arg)))
-    }
-
-    /// A pattern of steps as an s-expression, with `_` for any argument.
-    pub fn show_pattern(&self, pattern: &StepPattern) -> String {
-        let show =
-            |arg: &Option<Value>| arg.as_ref().map_or(ANY.to_owned(), |it| self.show_value(it));
-        list(&self[pattern.action].name, pattern.args.iter().map(show))
-    }
-
-    fn show_value(&self, value: &Value) -> String {
-        match value {
-            Value::Thing(thing) => self.show_thing(*thing),
-            Value::Goal(goal) => self.show_part(goal),
-        }
-    }
-
-    /// A literal as an s-expression.
-    pub fn show_literal(&self, literal: &Literal) -> String {
-        let atom = match &literal.atom {
-            Atom::Fact(fact) => self.show_fact(fact),
-            Atom::Intends { who, goal } => {
-                list("intends", [self.show_thing(*who), self.show_goal(goal)])
-            }
-            Atom::Delegated { by, goal, to } => list(
-                "delegated",
-                [self.show_thing(*by), self.show_goal(goal), self.show_thing(*to)],
-            ),
-        };
-        signed(atom, literal.positive)
-    }
-
-    /// A goal as an s-expression.
-    pub fn show_goal(&self, goal: &Goal) -> String {
-        match goal.literals() {
-            [only] => self.show_part(only),
-            parts => list("and", parts.iter().map(|part| self.show_part(part))),
-        }
-    }
-
-    fn show_part(&self, literal: &Literal<Fact>) -> String {
-        signed(self.show_fact(&literal.atom), literal.positive)
-    }
-
-    fn show_fact(&self, fact: &Fact) -> String {
-        list(&self[fact.predicate].name, fact.args.iter().map(|&arg| self.show_thing(arg)))
-    }
-
-    fn show_thing(&self, thing: ThingId) -> String {
-        quote(&self[thing].name).into_owned()
-    }
-
-    /// What a variable can stand for, in words: `a Person or a Beast`.
-    pub(crate) fn show_domain(&self, domain: &Domain) -> String {
-        match domain {
-            Domain::Goals => "a goal".to_owned(),
-            Domain::Things(kinds) => {
-                let names: Vec<_> = kinds.iter().map(|&k| format!("`{}`", self[k].name)).collect();
-                format!("of kind {}", names.join(" or "))
-            }
-        }
-    }
-
     /// The step with these names, whatever their letter case.
     pub fn parse_step(&self, named: &NamedStep) -> Result<Step, Problem> {
         let step = self.action_named(&named.action).and_then(|action| {
@@ -101,7 +25,7 @@ impl World {
     /// the action, except inside `and` or `not`.
     pub fn parse_moments(&self, text: &str) -> Result<Vec<Moment>, Problem> {
         let moments = sexp::parse("", &format!("({text}\n)")).and_then(|all| {
-            let all = all.list("moments")?.iter().map(|it| self.moment_written(it));
+            let all = all.list("moments")?.iter().map(|it| self.read_moment(it));
             all.collect::<Result<Vec<_>, _>>()
         });
         let message = match moments {
@@ -112,11 +36,11 @@ impl World {
         Err(Problem { message: format!("in `{text}`: {message}"), origin: None })
     }
 
-    fn moment_written(&self, written: &Sexp) -> Result<Moment, Problem> {
+    fn read_moment(&self, written: &Sexp) -> Result<Moment, Problem> {
         let (name, args) = written.call("an event or a fact")?;
-        let is_fact = same(name, "not") || self.predicate_named(name, args.len()).is_ok();
+        let is_fact = same_name(name, "not") || self.predicate_named(name, args.len()).is_ok();
         let parts = match self.action_named(name) {
-            _ if same(name, "and") => args,
+            _ if same_name(name, "and") => args,
             Ok(action) => {
                 let pattern = self.pattern(action, args).map_err(|it| written.problem(it))?;
                 return Ok(Moment::Event(pattern));
@@ -129,7 +53,7 @@ impl World {
             }
         };
         let conditions = parts.iter().map(|part| {
-            let Literal { atom: Fact { predicate, args }, positive } = self.goal_written(part)?;
+            let Literal { atom: Fact { predicate, args }, positive } = self.read_literal(part)?;
             let fact = Fact { predicate, args: args.into_iter().map(Term::Thing).collect() };
             let atom = Condition::Atom(Atom::Fact(fact), self[predicate].origin.clone());
             Ok(if positive { atom } else { Condition::Not(Box::new(atom)) })
@@ -165,9 +89,10 @@ impl World {
         params.iter().zip(args).map(|(param, arg)| self.argument(owner, param, arg)).collect()
     }
 
+    /// Reads one argument of the action or predicate called `owner`.
     fn argument(&self, owner: &str, param: &Param, arg: &str) -> Result<Value, String> {
         let value = match &param.domain {
-            Domain::Goals => (sexp::parse("", arg).and_then(|goal| self.goal_written(&goal)))
+            Domain::Goals => (sexp::parse("", arg).and_then(|goal| self.read_literal(&goal)))
                 .map(Value::Goal)
                 .map_err(|problem| format!("in the goal `{arg}`: {}", problem.message))?,
             Domain::Things(_) if arg == ANY && !self.things.iter().any(|it| it.name == ANY) => {
@@ -202,46 +127,39 @@ impl World {
         }
     }
 
-    fn goal_written(&self, goal: &Sexp) -> Result<Literal<Fact>, Problem> {
-        let (name, args) = goal.call("a fact")?;
-        if let (true, [inner]) = (same(name, "not"), args) {
-            return Ok(self.goal_written(inner)?.negated());
+    /// Reads a fact, under any number of `not`s.
+    fn read_literal(&self, written: &Sexp) -> Result<Literal<Fact>, Problem> {
+        let (name, args) = written.call("a fact")?;
+        if let (true, [inner]) = (same_name(name, "not"), args) {
+            return Ok(self.read_literal(inner)?.negated());
         }
         let args: Vec<_> = args.iter().map(Sexp::argument).collect();
         let fact = self.predicate_named(name, args.len()).and_then(|predicate| {
             let values = self.arguments(name, &self[predicate].params, &args)?;
             Ok(Fact { predicate, args: values.iter().filter_map(Value::thing).collect() })
         });
-        Ok(Literal { atom: fact.map_err(|message| goal.problem(message))?, positive: true })
+        Ok(Literal { atom: fact.map_err(|message| written.problem(message))?, positive: true })
     }
 
     /// The predicate of this name and arity, or else of this name alone.
     pub(crate) fn predicate_named(&self, name: &str, arity: usize) -> Result<PredicateId, String> {
         let predicates = || self.predicates.iter();
-        let exact = predicates().position(|p| p.params.len() == arity && same(&p.name, name));
+        let exact = predicates().position(|p| p.params.len() == arity && same_name(&p.name, name));
         let named = || position("fact", name, predicates().map(|p| p.name.as_str()));
         exact.map_or_else(named, Ok).map(PredicateId)
     }
 }
 
-fn same(left: &str, right: &str) -> bool {
+fn same_name(left: &str, right: &str) -> bool {
     left.chars().flat_map(char::to_lowercase).eq(right.chars().flat_map(char::to_lowercase))
 }
 
+/// The index of a name among the known ones. `what` says what they are, for the error.
 fn position<'a>(
     what: &str,
     name: &str,
     known: impl Iterator<Item = &'a str> + Clone,
 ) -> Result<usize, String> {
-    (known.clone().position(|known| same(known, name)))
+    (known.clone().position(|known| same_name(known, name)))
         .ok_or_else(|| format!("no {what} is called `{name}`{}", did_you_mean(name, known)))
-}
-
-fn list(head: &str, items: impl IntoIterator<Item = String>) -> String {
-    let items: String = items.into_iter().map(|item| format!(" {item}")).collect();
-    format!("({}{items})", quote(head))
-}
-
-fn signed(atom: String, positive: bool) -> String {
-    if positive { atom } else { format!("(not {atom})") }
 }
