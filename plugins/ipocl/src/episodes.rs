@@ -6,13 +6,13 @@
 
 use rand::{RngExt, seq::SliceRandom};
 use storyloom_story::{
-    Condition, Constraint, Demand, Effort, Halt, MOST_STEPS, Story, Validator, World,
+    Condition, Constraint, Demand, Effort, Halt, Story, Validator, World,
     ground::{Cast, Task},
     validate::Imagination,
 };
 
 use crate::{
-    ground::Ground,
+    grounding::Grounding,
     polish::polish,
     portfolio::{Bans, Portfolio},
     scout::Scout,
@@ -33,8 +33,7 @@ pub fn plan(
     effort: &mut Effort,
 ) -> Result<Option<(Story, usize)>, Halt> {
     let (world, rules) = (whole.validator.simulator.world(), whole.validator.rules);
-    let mut parts = Vec::new();
-    conjuncts(&world.ending, &mut parts);
+    let mut parts = conjuncts(&world.ending);
     let mut stride = 1;
     if tries > 0 {
         parts.shuffle(&mut portfolio.random);
@@ -43,14 +42,10 @@ pub fn plan(
     let mut story =
         Story::from(Vec::from_iter(whole.beginning.run.operators().map(|it| it.step.clone())));
     let (moments, mut most_grounded) = (moments(world), 0);
-    for done in (0..moments + parts.len()).step_by(stride) {
-        let done = (done + stride).min(moments + parts.len());
-        let world = so_far(
-            world,
-            done.min(moments),
-            &parts[..done.saturating_sub(moments)],
-            done == moments + parts.len(),
-        );
+    let all = moments + parts.len();
+    for done in (0..all).step_by(stride).map(|before| all.min(before + stride)) {
+        let world =
+            so_far(world, done.min(moments), &parts[..done.saturating_sub(moments)], done == all);
         // This fails only if the history has passed a later moment, and so this one too.
         let Ok(mut stage) = Stage::new(&world, rules, &story.steps) else { continue };
         let Some((mut longer, grounded)) = episode(&mut stage, portfolio, tries, effort)? else {
@@ -72,11 +67,10 @@ pub fn plan(
 
 /// Whether a story of this world could have more than one episode.
 pub fn are_several(world: &World) -> bool {
-    let mut parts = Vec::new();
-    conjuncts(&world.ending, &mut parts);
-    parts.len() + moments(world) > 1
+    conjuncts(&world.ending).len() + moments(world) > 1
 }
 
+/// The stage's story with one more episode, and how many steps were grounded for it.
 fn episode(
     stage: &mut Stage,
     portfolio: &mut Portfolio,
@@ -86,12 +80,15 @@ fn episode(
     let rules = portfolio.search.rules(stage.validator.rules);
     let scout = Scout::new(&stage.validator.simulator, &stage.beginning, rules, effort)?;
     let (mut cast, allowance) = (Cast::default(), ALLOWANCE << (tries / 2).min(20));
-    for draw in (0..DRAWS).take_while(|_| !scout.is_hopeless()) {
+    if scout.is_hopeless() {
+        return Ok(None);
+    }
+    for draw in 0..DRAWS {
         scout.draw(&mut cast, 2 + draw / 2 + tries.min(6), &mut portfolio.random, effort)?;
         let found = effort.within(allowance, |effort| {
-            let ground = Ground::new(stage, &cast, rules, effort)?;
-            let bans = Bans { steps: &[], length: MOST_STEPS };
-            Ok((portfolio.find(stage, &ground, bans, effort)?, ground.causal.operators.len()))
+            let grounding = Grounding::new(stage, &cast, rules, effort)?;
+            let bans = Bans::on(&[]);
+            Ok((portfolio.find(stage, &grounding, bans, effort)?, grounding.causal.operators.len()))
         })?;
         match found {
             Some((Finish::Found(story), grounded)) => return Ok(Some((story, grounded))),
@@ -103,10 +100,11 @@ fn episode(
     Ok(None)
 }
 
-fn conjuncts<'w>(condition: &'w Condition, parts: &mut Vec<&'w Condition>) {
+/// The parts that must all hold.
+fn conjuncts(condition: &Condition) -> Vec<&Condition> {
     match condition {
-        Condition::All(inner) => inner.iter().for_each(|part| conjuncts(part, parts)),
-        part => parts.push(part),
+        Condition::All(parts) => parts.iter().flat_map(conjuncts).collect(),
+        part => vec![part],
     }
 }
 

@@ -1,6 +1,6 @@
 //! The intentional story planner.
 //!
-//! A world is grounded (`ground`), pruned to the steps that could have a motive (`motives`) and
+//! A world is grounded (`grounding`), pruned to the steps that could have a motive (`motives`) and
 //! relaxed (`relaxation`). Two searches share all that: `plan_space`, which is IPOCL, and
 //! `forward`. The `portfolio` takes turns among them, `polish` cuts what is idle, and `variety`
 //! keeps each story apart from the last. A long story, or a world too large to ground, is
@@ -9,21 +9,21 @@
 
 mod episodes;
 mod forward;
-mod ground;
+mod grounding;
 mod motives;
+mod no_story;
 mod plan_space;
 mod planner;
 mod plugin;
 mod polish;
 mod portfolio;
-mod reasons;
 mod relaxation;
 mod scout;
 mod search;
 mod variety;
 
+pub use no_story::{NoStory, Obstacle};
 pub use planner::{Planner, Settings, Told};
 pub use portfolio::Search;
-pub use reasons::{NoStory, Obstacle};
 
 storyloom_sdk::export!(plugin::Ipocl);

@@ -1,18 +1,16 @@
 //! The planner as a whole: one story after another, each different, or the reason for no more.
 
-use rand::{RngExt, SeedableRng, seq::IndexedRandom};
-use rand_chacha::ChaCha8Rng;
-use rustc_hash::FxHashMap;
+use rand::{RngExt, seq::IndexedRandom};
 use storyloom_story::{
-    Effort, Halt, MOST_STEPS, Problems, Rules, Step, Story, World,
+    Effort, Halt, Problems, Rules, Step, Story, World,
     ground::{Cast, OpId},
 };
 
 use crate::{
     episodes,
-    ground::Ground,
+    grounding::Grounding,
+    no_story::{NoStory, hopeless, unreachable},
     portfolio::{Bans, Portfolio, Search},
-    reasons::{NoStory, hopeless, unreachable},
     relaxation::{Costs, NEVER},
     search::{Doubts, Finish, Stage},
     variety::{Variety, distance},
@@ -65,10 +63,11 @@ pub struct Planner<'w> {
     stage: Stage<'w>,
     portfolio: Portfolio,
     /// The whole world, once it has been grounded.
-    ground: Option<Ground>,
+    grounding: Option<Grounding>,
     /// What is left to try in it, and why what was tried may have missed a story.
     variety: Variety,
     doubts: Doubts,
+    /// The steps that each story so far added to the history.
     told: Vec<Vec<Step>>,
     /// The work that the first story took, and whether it came in episodes.
     work: u64,
@@ -76,7 +75,7 @@ pub struct Planner<'w> {
 }
 
 /// A story, with how many steps were grounded for it and which were banned.
-struct Find {
+struct Found {
     story: Story,
     grounded: usize,
     bans: Vec<OpId>,
@@ -86,26 +85,22 @@ impl<'w> Planner<'w> {
     /// A planner that goes on from `history`, whose steps must be able to happen but need no motives.
     pub fn new(world: &'w World, history: &[Step], settings: Settings) -> Result<Self, Problems> {
         let stage = Stage::new(world, settings.rules, history)?;
-        let random = ChaCha8Rng::seed_from_u64(settings.seed);
-        let portfolio =
-            Portfolio { search: settings.search, random, habits: FxHashMap::default(), nodes: 0 };
-        let (ground, told, doubts, work, episodic) = Default::default();
         Ok(Self {
             settings,
             stage,
-            portfolio,
-            ground,
+            portfolio: Portfolio::new(settings.search, settings.seed),
+            grounding: None,
             variety: Variety::new(),
-            doubts,
-            told,
-            work,
-            episodic,
+            doubts: Doubts::default(),
+            told: Vec::new(),
+            work: 0,
+            episodic: false,
         })
     }
 
     /// The next story: one that leaves out some step of each earlier one.
     pub fn tell(&mut self, effort: &mut Effort) -> Result<Told, NoStory> {
-        let Find { mut story, grounded, bans } = if self.told.is_empty() {
+        let Found { mut story, grounded, bans } = if self.told.is_empty() {
             let before = effort.spent();
             let mut first = self.first(effort)?;
             self.work = LEAST_WORK.max(effort.spent() - before);
@@ -115,15 +110,15 @@ impl<'w> Planner<'w> {
             first
         } else {
             let allowance = self.work * PATIENCE * PERSISTENCE;
-            let found = effort.within(allowance, |effort| self.next(effort));
+            let found = effort.within(allowance, |effort| self.another(effort));
             // A search that is cut short drops the bans that it was trying.
             self.doubts.inexact |= !matches!(found, Ok(Some(_)));
             found?.flatten().ok_or_else(|| self.why_none())?
         };
         let proven_shortest = self.settings.shortest && self.shorten(&mut story, &bans, effort)?;
         let steps = &story.steps[self.stage.validator.history..];
-        if let Some(ground) = &self.ground {
-            self.variety.tell(ground, steps);
+        if let Some(grounding) = &self.grounding {
+            self.variety.tell(grounding, steps);
         }
         for step in steps {
             *self.portfolio.habits.entry(step.clone()).or_default() += 1;
@@ -136,16 +131,16 @@ impl<'w> Planner<'w> {
 
     /// Takes turns between the whole world, which alone can prove that there is no story, and
     /// episodes, which can cope with more. Each turn of the first is longer than the last.
-    fn first(&mut self, effort: &mut Effort) -> Result<Find, NoStory> {
+    fn first(&mut self, effort: &mut Effort) -> Result<Found, NoStory> {
         let before = effort.spent();
         let world = self.stage.validator.simulator.world();
-        let mut grounding = Some(GROUNDING);
+        let mut next_allowance = Some(GROUNDING);
         for tries in 0..u32::MAX {
             let spent = effort.spent() - before;
-            if let Some(allowance) = grounding.filter(|&it| tries == 0 || spent > 3 * it) {
-                grounding = self.ground_whole(allowance, effort)?.then_some(3 * allowance);
+            if let Some(allowance) = next_allowance.filter(|&it| tries == 0 || spent > 3 * it) {
+                next_allowance = self.ground_whole(allowance, effort)?.then_some(3 * allowance);
             }
-            if self.ground.is_some() {
+            if self.grounding.is_some() {
                 // An earlier turn may have been cut short.
                 self.variety = Variety::new();
                 let allowance =
@@ -172,19 +167,17 @@ impl<'w> Planner<'w> {
     /// Weights alone lead most seeds to the same few plots, so chance bans up to two of the story's
     /// steps, one after the other, wherever another way is quickly found.
     fn swerve(&mut self, story: &mut Story, effort: &mut Effort) -> Result<(), Halt> {
-        let Some(ground) = &self.ground else { return Ok(()) };
+        let Some(grounding) = &self.grounding else { return Ok(()) };
         let (wanted, mut bans) = (self.portfolio.random.random_range(0..=2), Vec::new());
         let swerved = effort.within(2 * self.work, |effort| {
             for _ in 0..8 {
-                let ops = ground.ops_of(&story.steps[self.stage.validator.history..]);
-                let Some(&op) =
-                    ops.choose(&mut self.portfolio.random).filter(|_| bans.len() < wanted)
-                else {
-                    break;
-                };
-                bans.push(op);
-                let limits = Bans { steps: &bans, length: MOST_STEPS };
-                match self.portfolio.find(&mut self.stage, ground, limits, effort)? {
+                let ops = grounding.ops_of(&story.steps[self.stage.validator.history..]);
+                match ops.choose(&mut self.portfolio.random) {
+                    Some(&op) if bans.len() < wanted => bans.push(op),
+                    _ => break,
+                }
+                let limits = Bans::on(&bans);
+                match self.portfolio.find(&mut self.stage, grounding, limits, effort)? {
                     Finish::Found(other) => *story = other,
                     Finish::Exhausted(_) => _ = bans.pop(),
                 }
@@ -195,23 +188,25 @@ impl<'w> Planner<'w> {
         if let Err(fault @ Halt::Fault(_)) = swerved { Err(fault) } else { Ok(()) }
     }
 
-    fn next(&mut self, effort: &mut Effort) -> Result<Option<Find>, Halt> {
+    /// A story after the first, or `None` if there are no more bans to try.
+    fn another(&mut self, effort: &mut Effort) -> Result<Option<Found>, Halt> {
         if self.episodic {
             return (1..)
                 .find_map(|tries| self.in_episodes(tries % 4, effort).transpose())
                 .transpose();
         }
         // In a rich world, steering clear of well-worn steps is enough, and costs less than bans.
-        if let Some(ground) = self.ground.as_ref().filter(|_| !self.settings.shortest) {
-            let free = Bans { steps: &[], length: MOST_STEPS };
-            let finish = effort
-                .within(self.work, |it| self.portfolio.find(&mut self.stage, ground, free, it))?;
+        if let Some(grounding) = self.grounding.as_ref().filter(|_| !self.settings.shortest) {
+            let free = Bans::on(&[]);
+            let finish = effort.within(self.work, |it| {
+                self.portfolio.find(&mut self.stage, grounding, free, it)
+            })?;
             if let Some(Finish::Found(story)) = finish
                 && self.is_new(&story)
             {
-                return Ok(Some(Find {
+                return Ok(Some(Found {
                     story,
-                    grounded: ground.causal.operators.len(),
+                    grounded: grounding.causal.operators.len(),
                     bans: Vec::new(),
                 }));
             }
@@ -219,6 +214,7 @@ impl<'w> Planner<'w> {
         self.unlike_all(self.work * PATIENCE, effort)
     }
 
+    /// Whether it leaves out some step of each story told.
     fn is_new(&self, story: &Story) -> bool {
         let added = &story.steps[self.stage.validator.history..];
         !self.told.iter().any(|earlier| earlier.iter().all(|step| added.contains(step)))
@@ -228,53 +224,59 @@ impl<'w> Planner<'w> {
     fn ground_whole(&mut self, allowance: u64, effort: &mut Effort) -> Result<bool, NoStory> {
         let blank = self.stage.validator.simulator.clone();
         let rules = self.settings.search.rules(self.settings.rules);
-        let ground = effort
-            .within(allowance, |it| Ground::new(&mut self.stage, &Cast::default(), rules, it));
-        let Ok(Some(ground)) = ground else {
+        let grounding = effort
+            .within(allowance, |it| Grounding::new(&mut self.stage, &Cast::default(), rules, it));
+        let Ok(Some(grounding)) = grounding else {
+            // Forget the atoms that it numbered.
             self.stage.validator.simulator = blank;
-            return match ground {
+            return match grounding {
+                Ok(_) => Ok(true),
                 Err(Halt::Memory) => Ok(false),
-                other => Ok(other.map(|_| true)?),
+                Err(halt) => Err(halt.into()),
             };
         };
-        if let Some(why) =
-            unreachable(&self.stage, &ground).filter(|_| rules == self.settings.rules)
+        // What is out of reach under stricter rules than those asked for proves nothing.
+        if rules == self.settings.rules
+            && let Some(why) = unreachable(&self.stage, &grounding)
         {
             return Err(why);
         }
-        self.ground = Some(ground);
+        self.grounding = Some(grounding);
         Ok(false)
     }
 
-    fn in_episodes(&mut self, tries: u32, effort: &mut Effort) -> Result<Option<Find>, Halt> {
+    /// One try at a new story in episodes.
+    fn in_episodes(&mut self, tries: u32, effort: &mut Effort) -> Result<Option<Found>, Halt> {
         let found = episodes::plan(&self.stage, &mut self.portfolio, tries, effort)?;
         let found = found.filter(|(story, _)| self.is_new(story));
-        Ok(found.map(|(story, grounded)| Find { story, grounded, bans: Vec::new() }))
+        Ok(found.map(|(story, grounded)| Found { story, grounded, bans: Vec::new() }))
     }
 
     /// Searches the whole world under bans that rule out each story told.
-    fn unlike_all(&mut self, patience: u64, effort: &mut Effort) -> Result<Option<Find>, Halt> {
-        let Some(ground) = &self.ground else { return Ok(None) };
-        let targets =
-            ground.targets(self.stage.validator.simulator.monitor(), &self.stage.beginning.passed);
-        let mut costs = Costs::new(&ground.graph);
+    fn unlike_all(&mut self, patience: u64, effort: &mut Effort) -> Result<Option<Found>, Halt> {
+        let Some(grounding) = &self.grounding else { return Ok(None) };
+        let targets = grounding
+            .targets(self.stage.validator.simulator.monitor(), &self.stage.beginning.passed);
+        let mut costs = Costs::new(&grounding.graph);
         let mut reachable = |bans: &[OpId], effort: &mut Effort| {
-            let mut weights = vec![1; ground.task.operators.len()];
-            ground.forbidden.iter().chain(bans).for_each(|op| weights[op.index()] = NEVER);
-            costs.explore(&ground.task.start, &weights);
-            effort.spend(ground.graph.size())?;
+            costs.explore(&grounding.task.start, &grounding.unit_weights(bans));
+            effort.spend(grounding.graph.size())?;
             Ok(targets.iter().all(|&target| costs.of(target) != NEVER))
         };
         while let Some(bans) =
             self.variety.next(&mut self.portfolio.random, effort, &mut reachable)?
         {
-            let limits = Bans { steps: &bans, length: MOST_STEPS };
-            match effort
-                .within(patience, |it| self.portfolio.find(&mut self.stage, ground, limits, it))?
-            {
+            let limits = Bans::on(&bans);
+            match effort.within(patience, |it| {
+                self.portfolio.find(&mut self.stage, grounding, limits, it)
+            })? {
                 Some(Finish::Found(story)) => {
                     self.variety.retry(bans.clone());
-                    return Ok(Some(Find { story, grounded: ground.causal.operators.len(), bans }));
+                    return Ok(Some(Found {
+                        story,
+                        grounded: grounding.causal.operators.len(),
+                        bans,
+                    }));
                 }
                 Some(Finish::Exhausted(doubts)) => {
                     self.doubts.length |= doubts.length;
@@ -294,13 +296,18 @@ impl<'w> Planner<'w> {
         bans: &[OpId],
         effort: &mut Effort,
     ) -> Result<bool, Halt> {
-        let Some(ground) = self.ground.as_ref().filter(|_| self.told.is_empty() || !self.episodic)
+        let Some(grounding) =
+            self.grounding.as_ref().filter(|_| self.told.is_empty() || !self.episodic)
         else {
             return Ok(false);
         };
         while let Some(length) = story.steps.len().checked_sub(1) {
-            match self.portfolio.find(&mut self.stage, ground, Bans { steps: bans, length }, effort)
-            {
+            match self.portfolio.find(
+                &mut self.stage,
+                grounding,
+                Bans { steps: bans, length },
+                effort,
+            ) {
                 Ok(Finish::Found(shorter)) => *story = shorter,
                 Ok(Finish::Exhausted(doubts)) => return Ok(!doubts.inexact && bans.is_empty()),
                 Err(fault @ Halt::Fault(_)) => return Err(fault),
@@ -310,6 +317,7 @@ impl<'w> Planner<'w> {
         Ok(true)
     }
 
+    /// The verdict once there is nothing left to try.
     fn why_none(&self) -> NoStory {
         let lengths = self.stage.validator.simulator.monitor().lengths.clone();
         match self.doubts {

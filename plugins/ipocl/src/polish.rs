@@ -1,7 +1,5 @@
 //! Cuts from a story all that it can do without.
 
-use std::rc::Rc;
-
 use storyloom_story::{
     Branch, Effort, Halt, Story, Validator,
     ground::{Operator, State},
@@ -56,8 +54,7 @@ fn idle_runs(
 ) -> Result<Vec<Vec<usize>>, Halt> {
     let last = validator.outcome(&story.steps)?;
     let simulator = &mut validator.simulator;
-    let steps =
-        Vec::from_iter(story.steps.iter().map(|step| Rc::clone(&simulator.bounded(step).operator)));
+    let steps = Vec::from_iter(story.steps.iter().map(|step| simulator.shared_operator(step)));
     let (mut runs, mut before) = (Vec::new(), simulator.start().clone());
     let take = |state: &State, step: &Operator| {
         step.rule
@@ -98,6 +95,7 @@ fn idle_runs(
     Ok(idle)
 }
 
+/// The story less the steps at these indices, with each branch still at its place.
 fn without(story: &Story, cut: &[usize]) -> Story {
     let kept = story.steps.iter().enumerate().filter(|(index, _)| !cut.contains(index));
     let moved = |branch: &Branch| Branch {

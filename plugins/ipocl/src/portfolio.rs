@@ -3,7 +3,7 @@
 //! A search that is lost in the wrong corner starts again with other weights, so the slow tail of
 //! any one search costs little. Allowances count work and not time: one seed, one story.
 
-use rand::RngExt;
+use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
@@ -11,7 +11,7 @@ use storyloom_story::{Effort, Halt, MOST_STEPS, Rules, Step, ground::OpId};
 
 use crate::{
     forward::{Forward, Thwarting},
-    ground::Ground,
+    grounding::Grounding,
     plan_space,
     relaxation::{Cost, NEVER},
     search::{Attempt, Doubts, Finish, Stage},
@@ -24,7 +24,6 @@ const LONG: usize = 12;
 const UNBOUNDED_PATHS: u64 = 30_000_000;
 /// What a step weighs before chance and habit add to it.
 const BASE_WEIGHT: Cost = 10;
-
 /// An idle step can stand in a story only if the author asks for it, so it is a last resort.
 const IDLE_WEIGHT: Cost = 200;
 
@@ -49,6 +48,7 @@ impl Search {
     }
 }
 
+/// One search in the portfolio.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Method {
     PlanSpace,
@@ -64,19 +64,35 @@ pub struct Bans<'a> {
     pub length: usize,
 }
 
+impl<'a> Bans<'a> {
+    /// Bans on these steps, and none on length.
+    pub fn on(steps: &'a [OpId]) -> Self {
+        Self { steps, length: MOST_STEPS }
+    }
+}
+
+/// What the searches carry from one story to the next.
 pub struct Portfolio {
     pub search: Search,
     pub random: ChaCha8Rng,
     /// How many of the stories so far have each step. Much-used steps weigh more.
     pub habits: FxHashMap<Step, Cost>,
+    /// The nodes expanded since this was last reset.
     pub nodes: u64,
 }
 
 impl Portfolio {
+    pub fn new(search: Search, seed: u64) -> Self {
+        let random = ChaCha8Rng::seed_from_u64(seed);
+        Self { search, random, habits: FxHashMap::default(), nodes: 0 }
+    }
+
+    /// Searches until one search finds a story, a decisive one runs out with no doubt of its
+    /// exactness, or none is left.
     pub fn find(
         &mut self,
         stage: &mut Stage,
-        ground: &Ground,
+        grounding: &Grounding,
         bans: Bans,
         effort: &mut Effort,
     ) -> Result<Finish, Halt> {
@@ -86,18 +102,18 @@ impl Portfolio {
         if most < least.max(history) {
             return Ok(Finish::Exhausted(Doubts { length: true, inexact: false }));
         }
-        let (mut methods, mut decisive) = self.methods(ground, stage.validator.rules);
-        let mut allowance = ground.stride;
+        let (mut methods, mut decisive) = self.methods(grounding, stage.validator.rules);
+        let mut allowance = grounding.stride;
         let mut doubts = Doubts { length: false, inexact: true };
         while !methods.is_empty() {
             // Shortcuts cost much in a large world, so with a cast, thwarting is a last resort.
-            let waits = !ground.is_whole
-                && allowance < 16 * ground.stride
+            let waits = !grounding.is_whole
+                && allowance < 16 * grounding.stride
                 && methods.iter().any(|method| !method.thwarts());
             for method in methods.clone().into_iter().filter(|it| !(waits && it.thwarts())) {
-                let weights = self.weights(ground, bans);
+                let weights = self.weights(grounding, bans);
                 let attempt = &mut Attempt {
-                    ground,
+                    grounding,
                     beginning: &stage.beginning,
                     validator: &mut stage.validator,
                     weights: &weights,
@@ -141,17 +157,17 @@ impl Portfolio {
     }
 
     /// The searches to begin with, and those of them that can prove that there is no story.
-    fn methods(&self, ground: &Ground, rules: Rules) -> (Vec<Method>, Vec<Method>) {
+    fn methods(&self, grounding: &Grounding, rules: Rules) -> (Vec<Method>, Vec<Method>) {
         let forward =
             |thwarting, greedy| Method::Forward(Forward { thwarting, merge: true, greedy });
         let (strict, greedy) = (forward(Thwarting::Off, false), forward(Thwarting::Off, true));
-        let (thwarting, is_long) = (forward(Thwarting::On, false), ground.distance > LONG);
+        let (thwarting, is_long) = (forward(Thwarting::On, false), grounding.distance > LONG);
         let suits =
-            ground.is_whole && !is_long && ground.task.operators.iter().all(|it| it.is_plain);
+            grounding.is_whole && !is_long && grounding.task.operators.iter().all(|it| it.is_plain);
         let decisive = match (self.search, rules) {
             // It neither thwarts a plan nor fires a trigger.
             (Search::PlanSpace, _)
-                if rules == Rules::Conflict || !ground.task.triggers.is_empty() =>
+                if rules == Rules::Conflict || !grounding.task.triggers.is_empty() =>
             {
                 return (vec![Method::PlanSpace], Vec::new());
             }
@@ -171,22 +187,21 @@ impl Portfolio {
 
     /// Chance favours some steps, and some actors for some actions, which is what makes one seed's
     /// story differ from another's.
-    fn weights(&mut self, ground: &Ground, bans: Bans) -> Vec<Cost> {
-        let mut weights = vec![NEVER; ground.task.operators.len()];
+    fn weights(&mut self, grounding: &Grounding, bans: Bans) -> Vec<Cost> {
+        let mut weights = vec![NEVER; grounding.task.operators.len()];
         let mut castings = FxHashMap::default();
-        for op in ground.task.ops() {
-            let operator = &ground.task[op].operator;
+        for op in grounding.task.ops() {
+            let operator = &grounding.task[op].operator;
             let casting = (operator.step.action, operator.actors.first());
             let casting =
                 *castings.entry(casting).or_insert_with(|| self.random.random_range(0..8));
             let habit = self.habits.get(&operator.step).map_or(0, |uses| 3 * uses.ilog2() + 3);
             weights[op.index()] = BASE_WEIGHT + casting + habit + self.random.random_range(0..6);
         }
-        ground
-            .idle
-            .iter()
-            .for_each(|op| weights[op.index()] = weights[op.index()].max(IDLE_WEIGHT));
-        ground.forbidden.iter().chain(bans.steps).for_each(|op| weights[op.index()] = NEVER);
+        for op in &grounding.idle {
+            weights[op.index()] = weights[op.index()].max(IDLE_WEIGHT);
+        }
+        grounding.forbidden.iter().chain(bans.steps).for_each(|op| weights[op.index()] = NEVER);
         weights
     }
 }
@@ -198,18 +213,15 @@ impl Method {
 
     /// The searches that can settle what this one left in doubt.
     fn heirs(self) -> Vec<Self> {
-        let heirs = match self {
+        let heir = |thwarting, merge| Self::Forward(Forward { thwarting, merge, greedy: false });
+        match self {
             Self::Forward(Forward { thwarting: Thwarting::On, merge: true, .. }) => {
-                vec![(Thwarting::Lenient, true), (Thwarting::On, false)]
+                vec![heir(Thwarting::Lenient, true), heir(Thwarting::On, false)]
             }
             Self::Forward(Forward { thwarting: Thwarting::Off, merge: true, greedy: false }) => {
-                vec![(Thwarting::Off, false)]
+                vec![heir(Thwarting::Off, false)]
             }
             _ => Vec::new(),
-        };
-        heirs
-            .into_iter()
-            .map(|(thwarting, merge)| Self::Forward(Forward { thwarting, merge, greedy: false }))
-            .collect()
+        }
     }
 }

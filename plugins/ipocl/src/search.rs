@@ -9,7 +9,7 @@ use storyloom_story::{
     validate::Run,
 };
 
-use crate::{ground::Ground, polish::polish, relaxation::Cost};
+use crate::{grounding::Grounding, polish::polish, relaxation::Cost};
 
 /// Where a story stands before the planner adds to it.
 pub struct Beginning {
@@ -35,7 +35,7 @@ impl<'w> Stage<'w> {
 
 /// One run of one search.
 pub struct Attempt<'a, 'w> {
-    pub ground: &'a Ground,
+    pub grounding: &'a Grounding,
     pub beginning: &'a Beginning,
     pub validator: &'a mut Validator<'w>,
     /// What the search takes each step to cost, or `NEVER` for one that may not happen.
@@ -71,7 +71,7 @@ impl Attempt<'_, '_> {
         branches: Vec<Branch>,
         effort: &mut Effort,
     ) -> Result<Option<Story>, Halt> {
-        let added = ops.iter().map(|&op| &self.ground.task[op].operator);
+        let added = ops.iter().map(|&op| &self.grounding.task[op].operator);
         let steps = self.beginning.run.operators().chain(added).map(|it| it.step.clone()).collect();
         // A story in hand is worth more than another turn of the search.
         effort.unhurried(|effort| polish(self.validator, &Story { steps, branches }, effort))

@@ -12,7 +12,7 @@ use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashSet;
 use storyloom_story::{Effort, Halt, Step, ground::OpId};
 
-use crate::ground::Ground;
+use crate::grounding::Grounding;
 
 /// The sets of banned steps that are still to be tried.
 pub struct Variety {
@@ -33,8 +33,9 @@ impl Variety {
         }
     }
 
-    pub fn tell(&mut self, ground: &Ground, steps: &[Step]) {
-        self.told.push(ground.ops_of(steps));
+    /// Notes a story that every later set must hit.
+    pub fn tell(&mut self, grounding: &Grounding, steps: &[Step]) {
+        self.told.push(grounding.ops_of(steps));
     }
 
     /// Puts a set back, to be grown or tried again.
@@ -42,6 +43,7 @@ impl Variety {
         self.frontier.push(bans);
     }
 
+    /// Notes that there is no story under these bans.
     pub fn rule_out(&mut self, bans: Vec<OpId>) {
         self.barren.push(bans);
     }

@@ -5,6 +5,7 @@
 //! helpful steps, which are those of the relaxed plan.
 
 mod commitment;
+mod estimate;
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -18,18 +19,15 @@ use storyloom_story::{
 };
 
 use crate::{
-    relaxation::{Cost, Goals, NEVER, Node as Target, RelaxedPlan},
+    relaxation::{Cost, NEVER, RelaxedPlan},
     search::{Attempt, Doubts, Finish},
 };
 
 /// The weight of a step that may only be imagined, which keeps it out of the way to the ending.
 const UNREAL: Cost = 1_000;
-/// What an open commitment adds to the estimate even if a branch seems in reach.
-const UNSETTLED: Cost = 5;
 /// One turn in so many goes to a step that is not helpful.
 const HELPFUL_TURNS: usize = 8;
-/// In a greedy search, what one more deed weighs against the way to the nearest.
-const DEED: Cost = 300;
+/// About what a node holds.
 const NODE_BYTES: usize = 600;
 
 /// Which commitments may go unkept.
@@ -59,6 +57,7 @@ pub struct Forward {
 /// What the future of a node depends on.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Key {
+    /// How the state differs from the start.
     changes: Box<[Lit]>,
     commitments: Vec<Commitment>,
     passed: Passed,
@@ -77,6 +76,7 @@ struct Node {
     branches: Vec<Branch>,
 }
 
+/// A step from a node, which is taken only when it leaves the queue.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Edge {
     parent: u32,
@@ -103,7 +103,7 @@ impl Forward {
         let unreal = if self.thwarting == Thwarting::Off { NEVER } else { UNREAL };
         let weights = attempt.weights.iter().map(|&it| if it == NEVER { unreal } else { it });
         let weights = Vec::from_iter(weights);
-        let relaxed = RelaxedPlan::new(attempt.ground, &weights);
+        let relaxed = RelaxedPlan::new(attempt.grounding, &weights);
         let (nodes, seen, queues, doubts) = Default::default();
         Search { variant: self, attempt, relaxed, nodes, seen, queues, doubts }.run(effort)
     }
@@ -115,7 +115,7 @@ impl Search<'_, '_, '_> {
         let key =
             Key { changes, commitments, passed: self.attempt.beginning.passed.clone(), length: 0 };
         let root = Node { key, via: None, length: 0, cost: 0, open, branches };
-        let mut next = Some((root, self.attempt.ground.task.start.clone()));
+        let mut next = Some((root, self.attempt.grounding.task.start.clone()));
         for turn in 0_usize.. {
             if let Some((node, state)) = next
                 && let Some(finish) = self.visit(node, &state, effort)?
@@ -131,11 +131,12 @@ impl Search<'_, '_, '_> {
         Ok(Finish::Exhausted(self.doubts))
     }
 
+    /// The node that an edge leads to, unless its step breaks a constraint or a commitment.
     fn successor(&self, edge: Edge) -> Result<Option<(Node, State)>, Halt> {
-        let Attempt { ground, validator, lengths, weights, .. } = &*self.attempt;
+        let Attempt { grounding, validator, lengths, weights, .. } = &*self.attempt;
         let (parent, simulator) = (&self.nodes[edge.parent as usize], &validator.simulator);
-        let operator = &ground.task[edge.op].operator;
-        let mut before = ground.task.start.clone();
+        let operator = &grounding.task[edge.op].operator;
+        let mut before = grounding.task.start.clone();
         parent.key.changes.iter().for_each(|&lit| before.set(lit));
         let scene = simulator.apply(operator, &before)?;
         let passed = parent.key.passed.clone();
@@ -145,10 +146,10 @@ impl Search<'_, '_, '_> {
         };
         let thwarting = self.variant.thwarting != Thwarting::Off;
         let mut open = Vec::new();
-        if ground.rules != Rules::Causal {
-            let (motives, actors) = (&ground.motives, &operator.actors[..]);
+        if grounding.rules != Rules::Causal {
+            let (motives, actors) = (&grounding.motives, &operator.actors[..]);
             let fulfilled =
-                &simulator.minds().fulfilled(ground.rules, actors, &before, &scene.after);
+                &simulator.minds().fulfilled(grounding.rules, actors, &before, &scene.after);
             let step = Move {
                 motives,
                 op: edge.op,
@@ -174,7 +175,7 @@ impl Search<'_, '_, '_> {
             open.retain(|(_, it)| wanted.extract_if(.., |own| own == it).count() > 0);
         }
         let (length, cost) = (parent.length + 1, parent.cost + weights[edge.op.index()]);
-        let changes = scene.after.changes_from(&ground.task.start).collect();
+        let changes = scene.after.changes_from(&grounding.task.start).collect();
         let key = Key { changes, commitments, passed, length: length.min(*lengths.start()) };
         Ok(Some((
             Node { key, via: Some(edge), length, cost, open, branches: Vec::new() },
@@ -182,6 +183,7 @@ impl Search<'_, '_, '_> {
         )))
     }
 
+    /// Whether the author, or the search for a shorter story, has limited the length.
     fn is_bounded(&self) -> bool {
         *self.attempt.lengths.end() + self.attempt.validator.history < MOST_STEPS
     }
@@ -196,6 +198,7 @@ impl Search<'_, '_, '_> {
         new
     }
 
+    /// Ends the search at a node that is a story, and otherwise queues its successors.
     fn visit(
         &mut self,
         mut node: Node,
@@ -214,7 +217,7 @@ impl Search<'_, '_, '_> {
         }
         *self.attempt.nodes += 1;
         let simulator = &self.attempt.validator.simulator;
-        let targets = self.attempt.ground.targets(simulator.monitor(), &node.key.passed);
+        let targets = self.attempt.grounding.targets(simulator.monitor(), &node.key.passed);
         if targets.len() == 1
             && node.open.is_empty()
             && simulator.ending().holds(state)
@@ -232,7 +235,7 @@ impl Search<'_, '_, '_> {
             }
         }
         let estimate = self.estimate(&node, state, &targets);
-        effort.spend(self.attempt.ground.graph.size() + self.relaxed.work)?;
+        effort.spend(self.attempt.grounding.graph.size() + self.relaxed.work)?;
         if let Some(estimate) = estimate {
             let seems_long = node.length + self.relaxed.ops.len() >= *self.attempt.lengths.end();
             let priority = if self.variant.greedy {
@@ -240,7 +243,7 @@ impl Search<'_, '_, '_> {
             } else {
                 2 * node.cost + 3 * estimate
             };
-            let successors = self.successors(state);
+            let successors = self.next_steps(state);
             if seems_long && self.is_too_long(&node, state, &targets, effort)? {
                 self.doubts.length |= !successors.is_empty();
                 return Ok(None);
@@ -269,7 +272,7 @@ impl Search<'_, '_, '_> {
         for edge in self.path(node).into_iter().filter_map(|node| node.via) {
             run.take(
                 &self.attempt.validator.simulator,
-                &self.attempt.ground.task[edge.op].operator,
+                &self.attempt.grounding.task[edge.op].operator,
             )?;
         }
         effort.spend(10 * node.length)?;
@@ -289,77 +292,6 @@ impl Search<'_, '_, '_> {
         }
         node.key.commitments = essential(node.open.iter().map(|(_, it)| it));
         Ok(())
-    }
-
-    /// The cost of a relaxed plan that reaches the targets, keeps the open commitments, and closes
-    /// the frames that it opens itself; or `None` if even that is impossible.
-    fn estimate(&mut self, node: &Node, state: &State, targets: &[Target]) -> Option<Cost> {
-        let relaxed = &mut self.relaxed;
-        relaxed.clear();
-        relaxed.costs.explore(state, relaxed.weights);
-        node.key.commitments.iter().for_each(|it| relaxed.enlist(it.actor));
-        for &target in targets {
-            (relaxed.costs.of(target) != NEVER).then(|| relaxed.support(target))?;
-        }
-        let (forgiven, unsettled) = match self.variant.thwarting {
-            Thwarting::Off => (0, 0),
-            _ => (self.attempt.validator.simulator.world().imagination, UNSETTLED),
-        };
-        for Commitment { actor, aims, pursued, assets } in &node.key.commitments {
-            let forgiven = if pursued.is_empty() { 0 } else { forgiven };
-            relaxed.close(assets, *actor, Goals::Held(aims), forgiven).then_some(())?;
-        }
-        if self.attempt.ground.rules != Rules::Causal {
-            relaxed.explain_all(forgiven);
-        }
-        Some(relaxed.cost + unsettled * node.open.len() as Cost)
-    }
-
-    /// Narrows the relaxed plan to its nearest deed, which is any step but a move, and gives a
-    /// priority: the fewer deeds the better, and then the nearer that one.
-    fn focus(&mut self, estimate: Cost) -> Cost {
-        let (ground, relaxed) = (self.attempt.ground, &mut self.relaxed);
-        let deeds = relaxed.ops.iter().filter(|op| !ground.moves.contains(op.index()));
-        let deeds = Vec::from_iter(deeds.map(|&op| ground.graph.op(op)));
-        let Some(&nearest) = deeds.iter().min_by_key(|&&it| relaxed.costs.of(it)) else {
-            return estimate;
-        };
-        relaxed.clear();
-        relaxed.support(nearest);
-        DEED * deeds.len() as Cost + relaxed.costs.of(nearest)
-    }
-
-    /// The steps that can happen in the state that was last estimated, and whether each is helpful.
-    fn successors(&self, state: &State) -> Vec<(OpId, bool)> {
-        let (ground, weights) = (self.attempt.ground, self.attempt.weights);
-        let ready = ground.task.ops().filter(|&op| {
-            weights[op.index()] != NEVER
-                && self.relaxed.costs.of(ground.graph.op(op)) == weights[op.index()]
-                && ground.task[op].operator.rule.condition.holds(state)
-        });
-        ready.map(|op| (op, self.relaxed.contains(ground.graph.op(op)))).collect()
-    }
-
-    /// Whether no story through this node is short enough. This overwrites the estimate's costs.
-    fn is_too_long(
-        &mut self,
-        node: &Node,
-        state: &State,
-        targets: &[Target],
-        effort: &mut Effort,
-    ) -> Result<bool, Halt> {
-        let left = self.attempt.lengths.end() - node.length;
-        if left == 0 || !self.is_bounded() {
-            return Ok(left == 0);
-        }
-        let graph = &self.attempt.ground.graph;
-        let mut targets = Vec::from_iter(targets.iter().map(|&target| vec![target]));
-        let due = node.key.commitments.iter().filter(|it| it.pursued.is_empty());
-        targets.extend(due.map(|it| it.aims.iter().map(|&aim| graph.finals(aim)).collect()));
-        let (exceeds, passes) =
-            self.relaxed.costs.exceeds(state, self.attempt.weights, &targets, left);
-        effort.spend(passes * graph.size())?;
-        Ok(exceeds)
     }
 
     fn enqueue(

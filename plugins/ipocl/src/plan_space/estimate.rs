@@ -20,10 +20,10 @@ impl Repairer<'_> {
     pub fn choose(&self, plan: &PartialPlan, relaxed: &RelaxedPlan) -> Option<usize> {
         let rank = |flaw: &Flaw| match *flaw {
             Flaw::OpenCondition(step, lit) | Flaw::OpenMotivation(step, lit) => {
-                if self.ground.motives.achievers(lit).is_empty() {
+                if self.grounding.motives.achievers(lit).is_empty() {
                     return (0, 0);
                 }
-                let cost = relaxed.costs.of(self.ground.graph.lit(lit));
+                let cost = relaxed.costs.of(self.grounding.graph.lit(lit));
                 (5, -i64::from(cost) - i64::from(!self.is_reusable(plan, step, lit)))
             }
             Flaw::CausalThreat(step, link) => {
@@ -44,7 +44,7 @@ impl Repairer<'_> {
     /// The cost of a relaxed plan that reuses the plan's steps and repairs its flaws, or `None` if
     /// some flaw has no repair.
     pub fn estimate(&self, plan: &PartialPlan, relaxed: &mut RelaxedPlan) -> Option<Cost> {
-        let (graph, motives) = (&self.ground.graph, &self.ground.motives);
+        let (graph, motives) = (&self.grounding.graph, &self.grounding.motives);
         relaxed.clear();
         for (step, schema) in plan.events() {
             relaxed.offer(graph.op(schema.op), step.bit());
@@ -91,7 +91,7 @@ impl Repairer<'_> {
             closed.then_some(())?;
         }
         relaxed.followers = Steps::MAX;
-        if self.ground.rules != Rules::Causal {
+        if self.grounding.rules != Rules::Causal {
             relaxed.explain_all(0);
         }
         Some(relaxed.cost)
@@ -101,7 +101,7 @@ impl Repairer<'_> {
     /// clobbered, nor used up by another step when this one would use it up too.
     fn is_reusable(&self, plan: &PartialPlan, consumer: StepId, lit: Lit) -> bool {
         let undoes = |step| plan.schema(step).is_some_and(|schema| schema.always_asserts(!lit));
-        let start = self.ground.task.start.holds(lit).then_some(START);
+        let start = self.grounding.task.start.holds(lit).then_some(START);
         let steps = plan.events().filter(|(_, schema)| schema.asserts(lit).is_some());
         start.into_iter().chain(steps.map(|(step, _)| step)).any(|supplier| {
             let clobbers = |step| {

@@ -1,8 +1,8 @@
 //! Plan-space search: Riedl and Young's IPOCL, and with no frames its control, POCL.
 //!
-//! A best-first search over partial plans. They are ordered by g + 1.2h and then
-//! by their number of flaws: a greedier order clings to wrong choices of goal. Each turn takes one flaw of the best plan and queues
-//! every repair of it; a plan with no flaws is a story in any order that it allows.
+//! A best-first search over partial plans. They are ordered by g + 1.2h and then by their number of
+//! flaws: a greedier order clings to wrong choices of goal. Each turn takes one flaw of the best
+//! plan and queues every repair of it; a plan with no flaws is a story in any order that it allows.
 
 mod estimate;
 mod plan;
@@ -31,24 +31,24 @@ pub const CAPACITY: u32 = Steps::BITS - 2;
 const PLAN_BYTES: usize = 4_000;
 
 pub fn search(attempt: &mut Attempt, effort: &mut Effort) -> Result<Finish, Halt> {
-    let (ground, weights) = (attempt.ground, attempt.weights);
-    let mut relaxed = RelaxedPlan::new(ground, weights);
-    relaxed.costs.explore(&ground.task.start, weights);
-    effort.spend(ground.graph.size())?;
+    let (grounding, weights) = (attempt.grounding, attempt.weights);
+    let mut relaxed = RelaxedPlan::new(grounding, weights);
+    relaxed.costs.explore(&grounding.task.start, weights);
+    effort.spend(grounding.graph.size())?;
     let monitor = attempt.validator.simulator.monitor().clone();
     let passed = &attempt.beginning.passed;
     let mut doubts = Doubts::default();
-    if ground.targets(&monitor, passed).iter().any(|&it| relaxed.costs.of(it) == NEVER) {
+    if grounding.targets(&monitor, passed).iter().any(|&it| relaxed.costs.of(it) == NEVER) {
         return Ok(Finish::Exhausted(doubts));
     }
     let repairer = Repairer {
-        ground,
+        grounding,
         monitor: &monitor,
         passed,
-        available: ground
+        available: grounding
             .task
             .ops()
-            .map(|op| relaxed.costs.of(ground.graph.op(op)) != NEVER)
+            .map(|op| relaxed.costs.of(grounding.graph.op(op)) != NEVER)
             .collect(),
         schemas: vec![OnceCell::new(); weights.len()],
         most: *attempt.lengths.end(),

@@ -20,14 +20,14 @@ use super::{
     schema::Schema,
 };
 use crate::{
-    ground::Ground,
+    grounding::Grounding,
     motives::{AimId, Asset},
     relaxation::Steps,
 };
 
 /// Makes the children of a partial plan.
 pub struct Repairer<'a> {
-    pub ground: &'a Ground,
+    pub grounding: &'a Grounding,
     pub monitor: &'a Monitor,
     pub passed: &'a Passed,
     /// For each operator, whether it can be reached and is not ruled out.
@@ -56,12 +56,14 @@ impl Repairer<'_> {
         let mut children = Children { plan, plans: Vec::new() };
         match *flaw {
             Flaw::OpenCondition(to, lit) | Flaw::OpenMotivation(to, lit) => {
-                if self.ground.task.start.holds(lit) {
+                if self.grounding.task.start.holds(lit) {
                     children.with(|plan| plan.link(CausalLink { from: START, to, lit }));
                 }
-                self.with_step(&mut children, self.ground.motives.achievers(lit), |plan, from| {
-                    plan.link(CausalLink { from, to, lit })
-                });
+                self.with_step(
+                    &mut children,
+                    self.grounding.motives.achievers(lit),
+                    |plan, from| plan.link(CausalLink { from, to, lit }),
+                );
             }
             Flaw::OpenChoice(step, ref branches) => {
                 branches.iter().for_each(|branch| children.with(|plan| plan.require(step, branch)));
@@ -74,10 +76,12 @@ impl Repairer<'_> {
                 }
             }
             Flaw::Orphan(step, actor) => {
-                let aims =
-                    plan.op(step).into_iter().flat_map(|op| self.ground.motives.served(op, actor));
+                let aims = plan
+                    .op(step)
+                    .into_iter()
+                    .flat_map(|op| self.grounding.motives.served(op, actor));
                 for aim in aims {
-                    let intention = self.ground.motives.aim(aim).intention.lit;
+                    let intention = self.grounding.motives.aim(aim).intention.lit;
                     children.with(|plan| {
                         self.join(plan, step, aim);
                         plan.open(Flaw::OpenMotivation(step, intention))
@@ -109,7 +113,7 @@ impl Repairer<'_> {
             Flaw::Short => {
                 self.with_new_step(
                     &mut children,
-                    &Vec::from_iter(self.ground.task.ops()),
+                    &Vec::from_iter(self.grounding.task.ops()),
                     |_, _| Some(()),
                 );
             }
@@ -155,12 +159,12 @@ impl Repairer<'_> {
 
     /// Adds a step with all the flaws that come with it.
     fn add(&self, plan: &mut PartialPlan, op: OpId) -> Option<StepId> {
-        let operator = &self.ground.task[op].operator;
+        let operator = &self.grounding.task[op].operator;
         let schema =
             self.schemas[op.index()].get_or_init(|| Rc::new(Schema::new(op, &operator.rule)));
         let step = plan.add_step(Some(Rc::clone(schema)));
         plan.require(step, &operator.rule.condition)?;
-        if self.ground.rules != Rules::Causal {
+        if self.grounding.rules != Rules::Causal {
             plan.flaws.extend(operator.actors.iter().map(|&actor| Flaw::Orphan(step, actor)));
         }
         for (_, moment) in &self.monitor.never {
@@ -192,7 +196,7 @@ impl Repairer<'_> {
         };
         match self.moment(sequence, index) {
             Moment::Event(pattern) => {
-                let task = &self.ground.task;
+                let task = &self.grounding.task;
                 let ops = Vec::from_iter(
                     task.ops().filter(|&op| pattern.matches(&task[op].operator.step)),
                 );
@@ -208,7 +212,7 @@ impl Repairer<'_> {
 
     /// Makes a step a member of a frame for this aim.
     fn join(&self, plan: &mut PartialPlan, step: StepId, aim: AimId) {
-        let orphan = Flaw::Orphan(step, self.ground.motives.aim(aim).intention.actor);
+        let orphan = Flaw::Orphan(step, self.grounding.motives.aim(aim).intention.actor);
         plan.flaws.retain(|flaw| *flaw != orphan);
         if !plan.members.iter().any(|it| it.step == step && it.aim == aim) {
             plan.members.push(Member { step, aim, serves: None });
@@ -226,10 +230,10 @@ impl Repairer<'_> {
     /// Makes a step the final step of a frame: the goal is false before it and true after.
     fn finish(&self, plan: &mut PartialPlan, step: StepId, aim: AimId) -> Option<()> {
         let schema = Rc::clone(plan.schema(step)?);
-        self.ground.motives.finishes(schema.op).contains(&aim).then_some(())?;
+        self.grounding.motives.finishes(schema.op).contains(&aim).then_some(())?;
         self.join(plan, step, aim);
         Self::serve(plan, step, aim, step)?;
-        let goal = &self.ground.motives.aim(aim).intention.goal;
+        let goal = &self.grounding.motives.aim(aim).intention.goal;
         let goal = Formula::all(goal.iter().map(|&lit| Formula::Lit(lit)));
         plan.require(step, &!&goal)?;
         plan.require(step, &schema.regress(&goal))
@@ -238,7 +242,7 @@ impl Repairer<'_> {
     /// Has `supplier`, which is the member itself or a final step that it motivated, supply another
     /// member of the frame.
     fn supply(&self, children: &mut Children, member: StepId, aim: AimId, supplier: StepId) {
-        let motives = &self.ground.motives;
+        let motives = &self.grounding.motives;
         let intention = &motives.aim(aim).intention;
         let pass = |plan: &mut PartialPlan, lit: Lit, to: StepId| {
             plan.link(CausalLink { from: supplier, to, lit })?;
@@ -265,7 +269,7 @@ impl Repairer<'_> {
 
     /// Has a member motivate a frame, whose final step must then supply the member's own.
     fn delegate(&self, children: &mut Children, member: StepId, aim: AimId) {
-        let motives = &self.ground.motives;
+        let motives = &self.grounding.motives;
         for lit in children.plan.schema(member).into_iter().flat_map(|schema| schema.effects()) {
             let Some(inspired) = motives.aim_of(lit) else { continue };
             if motives.is_useful(Asset::Motive(inspired), aim) {
@@ -282,7 +286,7 @@ impl Repairer<'_> {
     /// Two frames of one actor that have opposite goals and may overlap.
     pub fn intentional_threat(&self, plan: &PartialPlan) -> Option<Flaw> {
         let frames = plan.frames();
-        let intention = |aim| &self.ground.motives.aim(aim).intention;
+        let intention = |aim| &self.grounding.motives.aim(aim).intention;
         let apart = |last, later| members(later).all(|step| plan.precedes(last, step));
         let mut pairs =
             frames.iter().flat_map(|first| frames.iter().map(move |second| (first, second)));

@@ -70,14 +70,14 @@ impl Chains {
 impl RelaxedPlan<'_> {
     /// Notes that a step leads to an aim, so that a chain may end on reaching that step.
     pub fn note_explained(&mut self, op: OpId, aim: AimId) {
-        let actor = self.ground.motives.aim(aim).intention.actor;
+        let actor = self.grounding.motives.aim(aim).intention.actor;
         self.explained.push(Explained { op, actor, aim });
     }
 
     /// The aim of an explained step that a chain could go on to, and that passes a test.
     fn known(&self, actor: ThingId, goals: Goals, test: impl Fn(OpId) -> bool) -> Option<AimId> {
         let mut own = self.explained.iter().filter(|it| it.actor == actor);
-        let follows = |op| self.contains(self.ground.graph.op(op));
+        let follows = |op| self.contains(self.grounding.graph.op(op));
         own.find(|it| goals.admit(it.aim) && test(it.op) && follows(it.op)).map(|it| it.aim)
     }
 
@@ -86,7 +86,7 @@ impl RelaxedPlan<'_> {
     pub fn explain_all(&mut self, forgiven: usize) {
         let mut next = 0;
         while let Some(&op) = self.ops.get(next) {
-            for &actor in &self.ground.task[op].operator.actors {
+            for &actor in &self.grounding.task[op].operator.actors {
                 if !self.explain(op, actor, Goals::Any, forgiven) {
                     self.cost += UNEXPLAINED;
                 }
@@ -97,7 +97,7 @@ impl RelaxedPlan<'_> {
 
     /// Adds a chain that starts with this step, and says whether there is one.
     pub fn explain(&mut self, op: OpId, actor: ThingId, goals: Goals, forgiven: usize) -> bool {
-        let task = &self.ground.task;
+        let task = &self.grounding.task;
         let supplies = |other: OpId| {
             task[op].may_assert.iter().any(|it| task[other].may_need.binary_search(it).is_ok())
         };
@@ -126,7 +126,7 @@ impl RelaxedPlan<'_> {
 
     /// Adds a step of a chain.
     fn take(&mut self, op: OpId, aim: AimId) {
-        self.support(self.ground.graph.op(op));
+        self.support(self.grounding.graph.op(op));
         self.note_explained(op, aim);
     }
 
@@ -138,7 +138,7 @@ impl RelaxedPlan<'_> {
 
     /// Goes on through one of the actor's own steps.
     fn visit(&mut self, hop: Hop, cost: Cost, actor: ThingId, goals: Goals) {
-        let (task, motives) = (&self.ground.task, &self.ground.motives);
+        let (task, motives) = (&self.grounding.task, &self.grounding.motives);
         if cost >= self.chains.bound() {
             return;
         }
@@ -155,9 +155,9 @@ impl RelaxedPlan<'_> {
     }
 
     fn try_end(&mut self, hop: Hop, cost: Cost, aim: AimId, actor: ThingId, goals: Goals) {
-        if self.ground.motives.aim(aim).intention.actor == actor && goals.admit(aim) {
+        if self.grounding.motives.aim(aim).intention.actor == actor && goals.admit(aim) {
             let prices =
-                self.closing(hop.op, aim, goals).map(|it| self.price(self.ground.graph.lit(it)));
+                self.closing(hop.op, aim, goals).map(|it| self.price(self.grounding.graph.lit(it)));
             let cost = prices.fold(cost, Cost::saturating_add);
             self.chains.end(cost, hop, aim);
         }
@@ -165,10 +165,10 @@ impl RelaxedPlan<'_> {
 
     /// What a step needs in order to be final for an aim, beyond its precondition.
     fn closing(&self, op: OpId, aim: AimId, goals: Goals) -> impl Iterator<Item = Lit> {
-        let intention = &self.ground.motives.aim(aim).intention;
+        let intention = &self.grounding.motives.aim(aim).intention;
         let falsity = intention.goal.iter().map(|&lit| !lit);
-        let falsity = falsity.min_by_key(|&lit| self.price(self.ground.graph.lit(lit)));
-        let rule = &self.ground.task[op].operator.rule;
+        let falsity = falsity.min_by_key(|&lit| self.price(self.grounding.graph.lit(lit)));
+        let rule = &self.grounding.task[op].operator.rule;
         let plain = rule.outcomes.first().filter(|it| it.condition.conjuncts().is_empty());
         let rest =
             intention.goal.iter().filter(move |lit| plain.is_none_or(|it| !it.lits.contains(lit)));
@@ -177,7 +177,8 @@ impl RelaxedPlan<'_> {
 
     /// Runs the search, and adds the chain that it finds to the plan.
     fn finish(&mut self, actor: ThingId, goals: Goals, forgiven: usize) -> bool {
-        let (task, motives, graph) = (&self.ground.task, &self.ground.motives, &self.ground.graph);
+        let (task, motives, graph) =
+            (&self.grounding.task, &self.grounding.motives, &self.grounding.graph);
         while let Some(Reverse((cost, asset))) = self.chains.queue.pop() {
             if cost >= self.chains.bound() {
                 break;

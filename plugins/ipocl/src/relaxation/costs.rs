@@ -16,6 +16,7 @@ pub const NEVER: Cost = Cost::MAX;
 /// Sums stop here, so that they can be added freely.
 const CEILING: Cost = 1 << 20;
 
+/// The costs from the state that was last explored.
 pub struct Costs<'g> {
     graph: &'g Graph,
     costs: Vec<Cost>,
@@ -61,6 +62,7 @@ impl<'g> Costs<'g> {
         self.sweep(state, weights, |sum, part| (sum + part).min(CEILING));
     }
 
+    /// Dijkstra's search on the and/or graph. `combine` says what a conjunction's parts come to.
     fn sweep(&mut self, state: &State, weights: &[Cost], combine: impl Fn(Cost, Cost) -> Cost) {
         let graph = self.graph;
         self.costs.fill(NEVER);
@@ -93,6 +95,7 @@ impl<'g> Costs<'g> {
         }
     }
 
+    /// Settles a conjunction whose children are all reached.
     fn complete(&mut self, node: Node, weights: &[Cost]) {
         let weight = self.graph.as_op(node).map_or(0, |op| weights[op.index()]);
         if weight != NEVER {

@@ -7,7 +7,7 @@ use storyloom_story::{
 };
 
 use super::{Cost, Costs, NEVER, Node, chain::Chains, graph::Gate};
-use crate::{ground::Ground, motives::AimId};
+use crate::{grounding::Grounding, motives::AimId};
 
 /// What a new character is taken to add to a plan, since a whole frame may come with one step.
 const STRANGER: Cost = 30;
@@ -23,8 +23,9 @@ pub(super) struct Explained {
     pub aim: AimId,
 }
 
+/// A relaxed plan under construction. One is cleared and reused for every estimate of a search.
 pub struct RelaxedPlan<'g> {
-    pub(super) ground: &'g Ground,
+    pub(super) grounding: &'g Grounding,
     pub costs: Costs<'g>,
     pub weights: &'g [Cost],
     /// A node is in the plan if its stamp is the current one.
@@ -34,7 +35,7 @@ pub struct RelaxedPlan<'g> {
     pub ops: Vec<OpId>,
     /// The characters who have a part in it.
     cast: Vec<ThingId>,
-    /// Their total weight.
+    /// The total weight of the steps, with what the chains add and forgive.
     pub cost: Cost,
     pub(super) explained: Vec<Explained>,
     /// The steps of a partial plan that are each node, or assert it.
@@ -48,12 +49,12 @@ pub struct RelaxedPlan<'g> {
 }
 
 impl<'g> RelaxedPlan<'g> {
-    pub fn new(ground: &'g Ground, weights: &'g [Cost]) -> Self {
+    pub fn new(grounding: &'g Grounding, weights: &'g [Cost]) -> Self {
         Self {
-            ground,
-            costs: Costs::new(&ground.graph),
+            grounding,
+            costs: Costs::new(&grounding.graph),
             weights,
-            stamps: vec![0; ground.graph.gates.len()],
+            stamps: vec![0; grounding.graph.gates.len()],
             stamp: 0,
             ops: Vec::new(),
             cast: Vec::new(),
@@ -85,9 +86,13 @@ impl<'g> RelaxedPlan<'g> {
         self.stamps[node.index()] = self.stamp;
     }
 
+    /// Whether a node is in the plan, or is offered by a step that can be used.
     pub fn contains(&self, node: Node) -> bool {
-        let usable =
-            if self.ground.graph.as_op(node).is_some() { self.followers } else { self.suppliers };
+        let usable = if self.grounding.graph.as_op(node).is_some() {
+            self.followers
+        } else {
+            self.suppliers
+        };
         self.stamps[node.index()] == self.stamp
             || self.offers.get(&node).is_some_and(|it| it & usable != 0)
     }
@@ -100,7 +105,7 @@ impl<'g> RelaxedPlan<'g> {
 
     /// What it would add to take a step, its motives aside.
     pub fn price_step(&self, op: OpId) -> Cost {
-        let node = self.ground.graph.op(op);
+        let node = self.grounding.graph.op(op);
         match self.price(node) {
             price @ (0 | NEVER) => price,
             _ => self.price_again(op),
@@ -109,20 +114,20 @@ impl<'g> RelaxedPlan<'g> {
 
     /// As [`Self::price_step`], for a reachable step that is to be taken even if it is in the plan.
     fn price_again(&self, op: OpId) -> Cost {
-        let needs = self.needs(self.ground.graph.op(op)).map(|child| self.price(child));
+        let needs = self.needs(self.grounding.graph.op(op)).map(|child| self.price(child));
         needs.fold(self.weights[op.index()], Cost::saturating_add)
     }
 
     /// A conjunction's children. Motives are left to the chains, which know the goal to choose.
     fn needs(&self, node: Node) -> impl Iterator<Item = Node> + use<'g> {
-        let graph = &self.ground.graph;
+        let graph = &self.grounding.graph;
         let children = graph.children.of(node).iter().copied();
         children.filter(|child| graph.gates[child.index()] != Gate::Motive)
     }
 
     /// Adds the cheapest way to a node that can be reached.
     pub fn support(&mut self, node: Node) {
-        let graph = &self.ground.graph;
+        let graph = &self.grounding.graph;
         let mut pending = vec![node];
         while let Some(node) = pending.pop() {
             self.work += 1;
@@ -142,13 +147,13 @@ impl<'g> RelaxedPlan<'g> {
 
     /// The child that adds least to the plan, among those that cannot rest on the node itself.
     fn supporter(&mut self, node: Node) -> Node {
-        let (graph, cheapest) = (&self.ground.graph, self.costs.cheapest_child(node));
+        let (graph, cheapest) = (&self.grounding.graph, self.costs.cheapest_child(node));
         let (cost, children) = (self.costs.of(node), graph.children.of(node));
         self.work += children.len() / 2;
         let price = |&child: &Node| {
             let Some(op) = graph.as_op(child) else { return self.price(child) };
             let strangers =
-                self.ground.task[op].operator.actors.iter().filter(|it| !self.cast.contains(it));
+                self.grounding.task[op].operator.actors.iter().filter(|it| !self.cast.contains(it));
             self.price_step(op) + STRANGER * strangers.count() as Cost
         };
         let is_sound = |child: &Node| {
@@ -170,16 +175,17 @@ impl<'g> RelaxedPlan<'g> {
         }
     }
 
+    /// Lists a step, casts its actors and charges its weight.
     fn count(&mut self, op: OpId) {
         self.ops.push(op);
-        self.ground.task[op].operator.actors.iter().for_each(|&actor| self.enlist(actor));
+        self.grounding.task[op].operator.actors.iter().for_each(|&actor| self.enlist(actor));
         self.cost += self.weights[op.index()];
     }
 
     /// Adds a new step that asserts a literal, although it may be true already, and says whether
     /// there is one.
     pub fn achieve(&mut self, lit: Lit) -> bool {
-        let (graph, achievers) = (&self.ground.graph, self.ground.motives.achievers(lit));
+        let (graph, achievers) = (&self.grounding.graph, self.grounding.motives.achievers(lit));
         self.work += achievers.len();
         if self.ops.iter().any(|op| achievers.binary_search(op).is_ok()) {
             return true;
@@ -198,7 +204,7 @@ impl<'g> RelaxedPlan<'g> {
     pub fn support_formula(&mut self, formula: &Formula) {
         match formula {
             Formula::Lit(_) if self.price_formula(formula) == NEVER => {}
-            Formula::Lit(lit) => self.support(self.ground.graph.lit(*lit)),
+            Formula::Lit(lit) => self.support(self.grounding.graph.lit(*lit)),
             Formula::All(parts) => parts.iter().for_each(|part| self.support_formula(part)),
             Formula::Any(parts) => {
                 if let Some(part) = parts.iter().min_by_key(|part| self.price_formula(part)) {
@@ -210,7 +216,7 @@ impl<'g> RelaxedPlan<'g> {
 
     fn price_formula(&self, formula: &Formula) -> Cost {
         match formula {
-            Formula::Lit(lit) => self.price(self.ground.graph.lit(*lit)),
+            Formula::Lit(lit) => self.price(self.grounding.graph.lit(*lit)),
             Formula::All(parts) => {
                 parts.iter().map(|it| self.price_formula(it)).fold(0, Cost::saturating_add)
             }

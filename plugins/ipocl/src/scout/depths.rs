@@ -122,6 +122,7 @@ impl Depths {
         }
     }
 
+    /// An item's depth, if it can be reached.
     pub fn of(&self, relation: usize, args: &[ThingId]) -> Option<Depth> {
         match self.affirmed[relation] {
             Some(affirmed) if self.reached[affirmed].get(args) != Some(&0) => Some(0),

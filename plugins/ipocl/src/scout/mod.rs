@@ -22,6 +22,7 @@ use walk::Order;
 
 use crate::search::Beginning;
 
+/// A world's clauses, with how deep each literal lies from one beginning.
 pub struct Scout<'w> {
     world: &'w World,
     rules: Rules,

@@ -102,6 +102,7 @@ impl<'a> Sketch<'a> {
         Ok(())
     }
 
+    /// Chooses and takes a step for an item, once for each patron.
     fn achieve(
         &mut self,
         item: &Item,
@@ -210,6 +211,7 @@ impl<'a> Sketch<'a> {
         Ok(burden)
     }
 
+    /// Casts a step, and plans for its needs and its actors' reasons.
     fn take(
         &mut self,
         step: &Candidate,

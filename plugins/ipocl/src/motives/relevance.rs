@@ -1,4 +1,4 @@
-//! Motive relevance: which steps could serve which goals.
+//! Works out what each step could be for.
 //!
 //! Working backward from each goal that a character can come to hold gives the steps that could be
 //! members of a frame for it. A step is usable only if each of its actors can hold such a goal.
@@ -9,56 +9,11 @@ use std::{collections::VecDeque, rc::Rc};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use storyloom_story::{
-    Effort, Halt, Rules, ThingId,
-    ground::{Formula, Intention, Lit, Minds, OpId, Reach, Task},
+    Effort, Halt, Rules,
+    ground::{Formula, Lit, Minds, OpId, Reach, Task},
 };
 
-/// A position in [`Motives::aims`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct AimId(u32);
-
-impl AimId {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-/// An intention that can be held and fulfilled.
-pub struct Aim {
-    pub intention: Intention,
-    /// The steps that could be final for it, in order.
-    pub finals: Vec<OpId>,
-}
-
-/// What a step leaves behind, by which it can come to serve a goal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Asset {
-    /// A literal that a later step may need.
-    Fact(Lit),
-    /// A motive given, whose frame's final step may supply a later step.
-    Motive(AimId),
-}
-
-/// What each step of a task could be for.
-#[derive(Default)]
-pub struct Motives {
-    pub aims: Vec<Aim>,
-    by_intention: FxHashMap<Lit, AimId>,
-    by_actor: FxHashMap<ThingId, FixedBitSet>,
-    /// For each literal, the steps that may assert it.
-    achievers: Vec<Vec<OpId>>,
-    /// For each step, the aims in whose frames it could be a member.
-    serves: Vec<FixedBitSet>,
-    /// For each step, the aims for which it could be final.
-    finishes: Vec<Vec<AimId>>,
-    /// For each asset, the aims whose frames could use it.
-    useful: FxHashMap<Asset, FixedBitSet>,
-    /// For each actor and literal, that actor's steps that may need it.
-    consumers: FxHashMap<(ThingId, Lit), Vec<OpId>>,
-    /// For each literal, the final steps that need it for an aim and are not the holder's
-    /// consumers of it: a delegate's, or one that needs it as part of the goal.
-    closers: FxHashMap<Lit, Vec<(AimId, OpId)>>,
-}
+use super::{Aim, AimId, Asset, Motives};
 
 /// The task with only the steps that could have a motive, and what they could be for.
 pub fn usable(
@@ -129,6 +84,7 @@ impl Motives {
         }
     }
 
+    /// Lists the achievers and the consumers of each literal.
     fn index(&mut self, task: &Task) {
         self.achievers = vec![Vec::new(); task.lit_count];
         self.serves = vec![FixedBitSet::new(); task.operators.len()];
@@ -144,6 +100,7 @@ impl Motives {
         }
     }
 
+    /// Lists the intentions that can be held and have a final step.
     fn find_aims(
         &mut self,
         task: &Task,
@@ -250,61 +207,6 @@ impl Motives {
             }
         }
         work
-    }
-
-    pub fn aim(&self, aim: AimId) -> &Aim {
-        &self.aims[aim.index()]
-    }
-
-    /// The aim that an `intends` literal stands for.
-    pub fn aim_of(&self, intention: Lit) -> Option<AimId> {
-        self.by_intention.get(&intention).copied()
-    }
-
-    /// The literal that must stay true for an asset to stand.
-    pub fn lit(&self, asset: Asset) -> Lit {
-        match asset {
-            Asset::Fact(lit) => lit,
-            Asset::Motive(aim) => self.aim(aim).intention.lit,
-        }
-    }
-
-    /// What asserting these literals leaves behind.
-    pub fn assets(&self, lits: &[Lit]) -> impl Iterator<Item = Asset> {
-        lits.iter().flat_map(|&lit| {
-            self.aim_of(lit).map(Asset::Motive).into_iter().chain([Asset::Fact(lit)])
-        })
-    }
-
-    pub fn achievers(&self, lit: Lit) -> &[OpId] {
-        self.achievers.get(lit.index()).map_or(&[], Vec::as_slice)
-    }
-
-    /// An actor's aims that a step could serve.
-    pub fn served(&self, op: OpId, actor: ThingId) -> impl Iterator<Item = AimId> {
-        let own = self.by_actor.get(&actor).into_iter();
-        own.flat_map(move |own| self.serves[op.index()].intersection(own))
-            .map(|it| AimId(it as u32))
-    }
-
-    pub fn serves(&self, op: OpId, aim: AimId) -> bool {
-        self.serves[op.index()].contains(aim.index())
-    }
-
-    pub fn finishes(&self, op: OpId) -> &[AimId] {
-        &self.finishes[op.index()]
-    }
-
-    pub fn is_useful(&self, asset: Asset, aim: AimId) -> bool {
-        self.useful.get(&asset).is_some_and(|aims| aims.contains(aim.index()))
-    }
-
-    pub fn consumers(&self, actor: ThingId, lit: Lit) -> &[OpId] {
-        self.consumers.get(&(actor, lit)).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn closers(&self, lit: Lit) -> &[(AimId, OpId)] {
-        self.closers.get(&lit).map_or(&[], Vec::as_slice)
     }
 }
 

@@ -8,7 +8,7 @@ use storyloom_story::{
 };
 
 use crate::{
-    ground::Ground,
+    grounding::Grounding,
     relaxation::{Costs, NEVER},
     scout::Scout,
     search::Stage,
@@ -51,16 +51,14 @@ impl From<Halt> for NoStory {
 }
 
 /// A part of the ending, or a moment of the author's, that not even the relaxation reaches.
-pub fn unreachable(stage: &Stage, ground: &Ground) -> Option<NoStory> {
+pub fn unreachable(stage: &Stage, grounding: &Grounding) -> Option<NoStory> {
     let (simulator, passed) = (&stage.validator.simulator, &stage.beginning.passed);
-    let mut weights = vec![1; ground.task.operators.len()];
-    let [mut motivated, mut allowed] = [(); 2].map(|()| Costs::new(&ground.graph));
-    motivated.explore(&ground.task.start, &weights);
-    ground.forbidden.iter().for_each(|op| weights[op.index()] = NEVER);
-    allowed.explore(&ground.task.start, &weights);
-    let mut causal = Reach::new(&ground.task.start);
-    let operators = || ground.causal.operators.iter().map(|it| &it.operator);
-    let rules = operators().map(|it| &it.rule).chain(&ground.task.triggers);
+    let (mut motivated, mut allowed) = (Costs::new(&grounding.graph), Costs::new(&grounding.graph));
+    motivated.explore(&grounding.task.start, &vec![1; grounding.task.operators.len()]);
+    allowed.explore(&grounding.task.start, &grounding.unit_weights(&[]));
+    let mut causal = Reach::new(&grounding.task.start);
+    let operators = || grounding.causal.operators.iter().map(|it| &it.operator);
+    let rules = operators().map(|it| &it.rule).chain(&grounding.task.triggers);
     rules.flat_map(Rule::writes).for_each(|lit| causal.add(lit));
 
     let is_possible = |moment: &Moment<Formula>| match moment {
@@ -68,10 +66,12 @@ pub fn unreachable(stage: &Stage, ground: &Ground) -> Option<NoStory> {
         Moment::Event(pattern) => operators().any(|it| pattern.matches(&it.step)),
     };
     let is_reached = |costs: &Costs, moment: &Moment<Formula>| match moment {
-        Moment::State(formula) => formula.evaluate(&|lit| costs.of(ground.graph.lit(lit)) != NEVER),
-        Moment::Event(pattern) => ground.task.ops().any(|op| {
-            pattern.matches(&ground.task[op].operator.step)
-                && costs.of(ground.graph.op(op)) != NEVER
+        Moment::State(formula) => {
+            formula.evaluate(&|lit| costs.of(grounding.graph.lit(lit)) != NEVER)
+        }
+        Moment::Event(pattern) => grounding.task.ops().any(|op| {
+            pattern.matches(&grounding.task[op].operator.step)
+                && costs.of(grounding.graph.op(op)) != NEVER
         }),
     };
     let monitor = simulator.monitor();

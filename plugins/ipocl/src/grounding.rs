@@ -12,11 +12,12 @@ use storyloom_story::{
 
 use crate::{
     motives::{self, Motives},
-    relaxation::{Graph, NEVER, Node, RelaxedPlan},
+    relaxation::{Cost, Graph, NEVER, Node, RelaxedPlan},
     search::Stage,
 };
 
-pub struct Ground {
+/// The steps of one cast, under one rule set, from one beginning.
+pub struct Grounding {
     pub rules: Rules,
     /// Whether the cast is the whole world.
     pub is_whole: bool,
@@ -38,7 +39,7 @@ pub struct Ground {
     pub stride: u64,
 }
 
-impl Ground {
+impl Grounding {
     /// Grounds a cast, which is from then on what the stage's validator imagines.
     pub fn new(
         stage: &mut Stage,
@@ -62,7 +63,7 @@ impl Ground {
         let moves = moves.map(OpId::index).collect();
         let imaginable = if rules == Rules::Conflict { &task } else { &causal };
         stage.validator.imagination = Some(Imagination::new(Rc::clone(imaginable)));
-        let ground = Self {
+        let grounding = Self {
             is_whole: cast.things.is_none(),
             idle,
             moves,
@@ -76,17 +77,20 @@ impl Ground {
             stride: 0,
         };
         let (distance, stride) =
-            ground.survey(&ground.targets(simulator.monitor(), &stage.beginning.passed));
-        Ok(Self { distance, stride, ..ground })
+            grounding.survey(&grounding.targets(simulator.monitor(), &stage.beginning.passed));
+        Ok(Self { distance, stride, ..grounding })
     }
 
+    /// Measures `distance` and `stride` by a relaxed plan to the targets.
     fn survey(&self, targets: &[Node]) -> (usize, u64) {
         let weights = vec![1; self.task.operators.len()];
         let mut relaxed = RelaxedPlan::new(self, &weights);
         relaxed.clear();
         relaxed.costs.explore(&self.task.start, &weights);
         for &target in targets {
-            (relaxed.costs.of(target) != NEVER).then(|| relaxed.support(target));
+            if relaxed.costs.of(target) != NEVER {
+                relaxed.support(target);
+            }
         }
         let distance = relaxed.ops.len();
         if self.rules != Rules::Causal {
@@ -94,6 +98,13 @@ impl Ground {
         }
         let nodes = 30 + 6 * distance;
         (distance, (nodes * (self.graph.size() + relaxed.work / 2 + 200)) as u64)
+    }
+
+    /// A weight of 1 for each step, but `NEVER` for these and for those that the author forbids.
+    pub fn unit_weights(&self, bans: &[OpId]) -> Vec<Cost> {
+        let mut weights = vec![1; self.task.operators.len()];
+        self.forbidden.iter().chain(bans).for_each(|op| weights[op.index()] = NEVER);
+        weights
     }
 
     /// The operators of these steps, in their own order.
@@ -109,6 +120,7 @@ impl Ground {
     }
 }
 
+/// Whether all that a rule asserts is so already, or is overruled by its own additions.
 fn is_idle(rule: &Rule) -> bool {
     let is_given = |lit| rule.condition.conjuncts().contains(&Formula::Lit(lit));
     let is_overruled = |lit: Lit| {
@@ -118,6 +130,7 @@ fn is_idle(rule: &Rule) -> bool {
     rule.writes().all(|lit| is_given(lit) || !lit.is_positive() && is_overruled(lit))
 }
 
+/// Whether a rule adds something, and only facts of a predicate of which it uses one up.
 fn is_move(simulator: &Simulator, rule: &Rule) -> bool {
     let predicate = |lit| match simulator.literal(lit).atom {
         Atom::Fact(fact) => Some(fact.predicate),
