@@ -109,11 +109,9 @@ pub fn chosen(options: &Options, folder: &Path) -> Result<Vec<Case>> {
         let world = World::in_folder(Path::new("benches/worlds"), name);
         cases.push(Case::new(format!("written/{name}"), world));
     }
-    for (group, families) in [("large", large::SEEN), ("unseen", large::UNSEEN)] {
-        for (name, world) in large::worlds(families, options.seed) {
-            let case = Case::new(format!("{group}/{name}"), world.write(folder, &name)?);
-            cases.push(Case { with_glaive: options.glaive_on_large, ..case });
-        }
+    for (name, world) in large::worlds(options.seed) {
+        let case = Case::new(format!("large/{name}"), world.write(folder, &name)?);
+        cases.push(Case { with_glaive: options.glaive_on_large, ..case });
     }
     for name in UNSEEN {
         let world = World::with_witness(Path::new("benches/unseen"), name);

@@ -22,23 +22,20 @@ const SIZES: [Size; 4] = [
 ];
 
 /// A domain, and what writes the plots of a problem in it.
-pub type Family = (&'static str, &'static str, fn(&mut Draft));
+type Family = (&'static str, &'static str, fn(&mut Draft));
 
-/// The families that the planner was developed on.
-pub const SEEN: &[Family] = &[
+const FAMILIES: &[Family] = &[
     ("kingdom", include_str!("kingdom.pddl"), families::kingdom),
     ("courtship", include_str!("courtship.pddl"), families::courtship),
     ("fever", include_str!("fever.pddl"), families::fever),
     ("inquest", include_str!("inquest.pddl"), families::inquest),
     ("gale", include_str!("gale.pddl"), families::gale),
+    ("ransom", include_str!("ransom.pddl"), families::ransom),
 ];
 
-/// Held out from that work.
-pub const UNSEEN: &[Family] = &[("ransom", include_str!("ransom.pddl"), families::ransom)];
-
 /// Each family at every size, named as in `fever-30` by its number of people.
-pub fn worlds(families: &[Family], seed: u64) -> impl Iterator<Item = (String, Pddl)> {
-    families.iter().flat_map(move |&(family, domain, write_plots)| {
+pub fn worlds(seed: u64) -> impl Iterator<Item = (String, Pddl)> {
+    FAMILIES.iter().flat_map(move |&(family, domain, write_plots)| {
         SIZES.map(|size| {
             let mut draft = Draft::new(size, seed);
             write_plots(&mut draft);

@@ -246,6 +246,8 @@ impl Search<'_, '_, '_> {
             let successors = self.next_steps(state);
             if seems_long && self.is_too_long(&node, state, &targets, effort)? {
                 self.doubts.length |= !successors.is_empty();
+                // With no bound, a shorter path to this node would have been taken for the same.
+                self.doubts.inexact |= self.variant.merge && !self.is_bounded();
                 return Ok(None);
             }
             self.enqueue(node, priority, estimate, successors);

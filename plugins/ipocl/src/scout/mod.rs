@@ -80,7 +80,7 @@ impl<'w> Scout<'w> {
     ) -> Result<(), Halt> {
         let orders = Vec::from_iter(self.clauses.all.iter().map(Order::new));
         let mut sketch = Sketch::new(self, &orders, daring, random);
-        self.targets().try_for_each(|target| sketch.want(&target, None, effort))?;
+        sketch.pursue(&Vec::from_iter(self.targets()), effort)?;
         sketch.cast(cast);
         let moments = self.world.constraints.iter().flat_map(|it| it.demand.moments());
         for moment in moments {

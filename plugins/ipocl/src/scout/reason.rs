@@ -189,13 +189,16 @@ impl<'a> Reasons<'a> {
     fn find_means(&mut self, actor: ThingId, effort: &mut Effort) -> Result<Means, Halt> {
         let (scout, mut means) = (self.scout, Means::default());
         let intentions = scout.depths.intentions.get(&actor).map_or(&[][..], Vec::as_slice);
-        for intention in intentions {
+        // A goal that holds already is no reason to do anything.
+        let is_open = |it: &&Item| scout.goal(it).iter().any(|part| scout.depth(part) > 0);
+        let intentions = Vec::from_iter(intentions.iter().filter(is_open));
+        for &intention in &intentions {
             let price = scout.depth(intention);
             for part in scout.goal(intention) {
                 means.entry(part).or_insert_with(|| (price, intention.clone()));
             }
         }
-        for intention in intentions.iter().take(STUDIED) {
+        for &intention in intentions.iter().take(STUDIED) {
             let mut pending = scout.goal(intention);
             while let Some(item) = pending.pop() {
                 let depth = scout.depth(&item);

@@ -17,32 +17,46 @@ use super::{
 
 /// The price of using up what another step has used up already.
 const SPENT: Depth = 6;
+/// The price of needing again what once led to a step with no reason.
+const REGRET: Depth = 10;
+/// How many plans are drafted for one draw.
+const DRAFTS: usize = 6;
 /// How many steps for one item are looked at closely.
 const SHORTLIST: usize = 12;
 /// A step may need an item that is no shallower than so many of its sort further up the chain. That
 /// allows a detour for a better reason, but no endless passing round.
-const DETOURS: usize = 2;
+const DETOURS: usize = 8;
 /// No chain of needs is followed further than this.
 const DEEPEST: usize = 300;
 /// Each goal begins a new chain, so this bounds them together, and with them the stack.
 const MOST_NESTED: usize = 2 * DEEPEST;
+
+/// What one plan has come to so far.
+#[derive(Default)]
+struct Draft {
+    things: BTreeSet<ThingId>,
+    actors: BTreeSet<ThingId>,
+    /// What has been wanted, and for whose sake.
+    wanted: FxHashSet<(Item, Option<ThingId>)>,
+    asserted: FxHashSet<Item>,
+    spent: FxHashSet<Item>,
+    /// How often an actor had no reason for a step.
+    unexplained: usize,
+}
 
 pub struct Sketch<'a> {
     scout: &'a Scout<'a>,
     reasons: Reasons<'a>,
     daring: u32,
     random: &'a mut ChaCha8Rng,
-    things: BTreeSet<ThingId>,
-    actors: BTreeSet<ThingId>,
-    /// What has been wanted, and for whose sake.
-    wanted: FxHashSet<(Item, Option<ThingId>)>,
+    draft: Draft,
     /// The chain of needs that is being followed, which a step must not rest on.
     chain: Vec<Item>,
     /// The length of that chain and of those that wait for it.
     nested: usize,
-    asserted: FxHashSet<Item>,
-    spent: FxHashSet<Item>,
     burdens: FxHashMap<(Item, Option<ThingId>), Depth>,
+    /// What is added to the price of each need that has led to a step with no reason.
+    regrets: FxHashMap<Item, Depth>,
 }
 
 impl<'a> Sketch<'a> {
@@ -52,27 +66,31 @@ impl<'a> Sketch<'a> {
         daring: u32,
         random: &'a mut ChaCha8Rng,
     ) -> Self {
-        let (things, actors, wanted, chain, asserted, spent, burdens) = Default::default();
+        let (draft, chain, nested, burdens, regrets) = Default::default();
         let reasons = Reasons::new(scout, orders);
-        Self {
-            scout,
-            reasons,
-            daring,
-            random,
-            things,
-            actors,
-            wanted,
-            chain,
-            nested: 0,
-            asserted,
-            spent,
-            burdens,
+        Self { scout, reasons, daring, random, draft, chain, nested, burdens, regrets }
+    }
+
+    /// Plans for the targets, and again while some actor is left with no reason. The best is kept.
+    pub fn pursue(&mut self, targets: &[Item], effort: &mut Effort) -> Result<(), Halt> {
+        let mut best: Option<Draft> = None;
+        for _ in 0..DRAFTS {
+            targets.iter().try_for_each(|target| self.want(target, None, effort))?;
+            let draft = std::mem::take(&mut self.draft);
+            let is_sound = draft.unexplained == 0;
+            best =
+                best.into_iter().chain([draft]).min_by_key(|it| (it.unexplained, it.things.len()));
+            if is_sound {
+                break;
+            }
         }
+        self.draft = best.unwrap_or_default();
+        Ok(())
     }
 
     /// Adds all that the plan has met to a cast.
     pub fn cast(self, cast: &mut Cast) {
-        let goals = self.asserted.into_iter().filter_map(|item| {
+        let goals = self.draft.asserted.into_iter().filter_map(|item| {
             match self.scout.clauses.relations[item.relation] {
                 Relation::Fact(predicate, positive) => {
                     Some(Literal { atom: Fact { predicate, args: item.args }, positive })
@@ -81,12 +99,12 @@ impl<'a> Sketch<'a> {
             }
         });
         cast.goals.get_or_insert_default().extend(goals);
-        cast.actors.get_or_insert_default().extend(self.actors);
-        cast.things.get_or_insert_default().extend(self.things);
+        cast.actors.get_or_insert_default().extend(self.draft.actors);
+        cast.things.get_or_insert_default().extend(self.draft.things);
     }
 
     /// Plans for an item that `patron`'s step needs.
-    pub fn want(
+    fn want(
         &mut self,
         item: &Item,
         patron: Option<ThingId>,
@@ -95,8 +113,8 @@ impl<'a> Sketch<'a> {
         // What is used up can usually be got back without a larger cast, so only a later draw asks.
         let is_spent = self.daring > 2
             && self.chain.len() <= self.daring as usize
-            && self.spent.contains(item);
-        if is_spent || self.scout.depth(item) > 0 && !self.asserted.contains(item) {
+            && self.draft.spent.contains(item);
+        if is_spent || self.scout.depth(item) > 0 && !self.draft.asserted.contains(item) {
             self.achieve(item, patron, effort)?;
         }
         Ok(())
@@ -111,7 +129,7 @@ impl<'a> Sketch<'a> {
     ) -> Result<(), Halt> {
         if self.chain.len() == DEEPEST
             || self.nested == MOST_NESTED
-            || !self.wanted.insert((item.clone(), patron))
+            || !self.draft.wanted.insert((item.clone(), patron))
         {
             return Ok(());
         }
@@ -151,12 +169,13 @@ impl<'a> Sketch<'a> {
         let mut best: Option<Candidate> = None;
         for mut step in shortlist {
             let bound = best.as_ref().map_or(Depth::MAX, |best| best.price);
-            let new = step.binding.iter().filter(|it| !self.things.contains(it)).count();
-            let spent = step.uses_up(scout).filter(|it| self.spent.contains(it)).count();
+            let new = step.binding.iter().filter(|it| !self.draft.things.contains(it)).count();
+            let spent = step.uses_up(scout).filter(|it| self.draft.spent.contains(it)).count();
             step.price += new.min(2) as Depth
                 + SPENT * spent as Depth
                 + self.random.random_range(0..self.daring - 1);
             for need in Vec::from_iter(step.needs()) {
+                step.price += self.regrets.get(&need).unwrap_or(&0);
                 if step.price < bound {
                     step.price += self.patron(&step, &need, patron, effort)?.0;
                 }
@@ -175,7 +194,7 @@ impl<'a> Sketch<'a> {
         own: Option<ThingId>,
         effort: &mut Effort,
     ) -> Result<(Depth, Option<ThingId>), Halt> {
-        if self.scout.depth(need) == 0 || self.asserted.contains(need) {
+        if self.scout.depth(need) == 0 || self.draft.asserted.contains(need) {
             return Ok((0, step.actors().next().or(own)));
         }
         let patrons = step.actors().map(Some).chain(step.clause.actors.is_empty().then_some(own));
@@ -218,17 +237,23 @@ impl<'a> Sketch<'a> {
         patron: Option<ThingId>,
         effort: &mut Effort,
     ) -> Result<(), Halt> {
-        self.things.extend(&step.binding);
-        self.actors.extend(step.actors());
+        self.draft.things.extend(&step.binding);
+        self.draft.actors.extend(step.actors());
         for need in step.needs() {
-            self.things.extend(&need.args);
+            self.draft.things.extend(&need.args);
             let (_, patron) = self.patron(step, &need, patron, effort)?;
             self.want(&need, patron, effort)?;
         }
-        self.asserted.extend(step.effects());
-        self.spent.extend(step.uses_up(self.scout));
+        self.draft.asserted.extend(step.effects());
+        self.draft.spent.extend(step.uses_up(self.scout));
         for actor in step.actors() {
             let (_, reason) = self.reasons.reason(step, actor, patron, effort)?;
+            if let Reason::None = reason {
+                self.draft.unexplained += 1;
+                self.chain
+                    .iter()
+                    .for_each(|it| *self.regrets.entry(it.clone()).or_default() += REGRET);
+            }
             self.motivate(actor, reason, patron, effort)?;
         }
         Ok(())
@@ -264,7 +289,7 @@ impl<'a> Sketch<'a> {
                 _ => return Ok(()),
             },
         };
-        self.things.extend(&intention.args);
+        self.draft.things.extend(&intention.args);
         self.want(&intention, patron, effort)?;
         let chain = std::mem::take(&mut self.chain);
         for part in self.scout.goal(&intention).into_iter().filter(|it| !chain.contains(it)) {
