@@ -6,7 +6,7 @@ use storyloom_story::{
     Term, ThingId, Value, Variable, World, ground::Extents,
 };
 
-/// A condition with more alternatives than this is taken to be true.
+/// A condition gets a clause for each alternative, up to this many. The rest stay within a clause.
 const MOST_ALTERNATIVES: usize = 16;
 
 /// What a clause can speak of.
@@ -36,6 +36,19 @@ pub struct Pattern {
 pub enum Test {
     Holds(Pattern),
     Equal(Term, Term, bool),
+    /// One of these conjunctions.
+    Any(Vec<Vec<Test>>),
+}
+
+impl Test {
+    /// Whether any pattern or equality in it passes a check of its relation and its terms.
+    pub fn mentions(&self, check: &impl Fn(Option<usize>, &[Term]) -> bool) -> bool {
+        match self {
+            Self::Holds(pattern) => check(Some(pattern.relation), &pattern.args),
+            Self::Equal(left, right, _) => check(None, &[*left, *right]),
+            Self::Any(alternatives) => alternatives.iter().flatten().any(|it| it.mentions(check)),
+        }
+    }
 }
 
 /// One effect of an action or trigger, under one alternative of its conditions.
@@ -235,7 +248,8 @@ impl Writer {
                 all
             });
         }
-        Some(parts.concat()).filter(|it| it.len() <= MOST_ALTERNATIVES).unwrap_or(vec![Vec::new()])
+        let all = parts.concat();
+        if all.len() <= MOST_ALTERNATIVES { all } else { vec![vec![Test::Any(all)]] }
     }
 
     /// The bodies of a condition for each binding of some variables.
@@ -250,7 +264,8 @@ impl Writer {
             // An existential variable for each binding would be too many to search.
             let variables = self.domains.len();
             let bodies = self.bodies(inner, positive);
-            parts.extend((self.domains.len() == variables).then_some(bodies));
+            let body = if bodies.len() == 1 { bodies } else { vec![vec![Test::Any(bodies)]] };
+            parts.extend((self.domains.len() == variables).then_some(body));
             return self.domains.truncate(variables);
         };
         for thing in self.extents.things(&first.domain).into_owned() {
@@ -293,10 +308,10 @@ impl Writer {
     }
 }
 
-/// The conjunction of two conditions, or the first alone if that would have too many alternatives.
+/// The conjunction of two conditions.
 fn both(first: &Bodies, second: &Bodies) -> Bodies {
     if first.len() * second.len() > MOST_ALTERNATIVES {
-        return first.clone();
+        return both(first, &vec![vec![Test::Any(second.clone())]]);
     }
     first.iter().flat_map(|a| second.iter().map(move |b| [&a[..], b].concat())).collect()
 }

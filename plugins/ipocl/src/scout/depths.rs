@@ -64,7 +64,8 @@ impl Depths {
                 depths.add(relations, item, depth, &mut grown);
             }
             effort.hold(depths.reached.iter().map(|it| it.len() * 100).sum())?;
-            let has_grown = |test: &Test| matches!(test, Test::Holds(it) if grown[it.relation]);
+            let has_grown =
+                |test: &Test| test.mentions(&|relation, _| relation.is_some_and(|it| grown[it]));
             let due = plans.iter().filter(|it| depth == 0 || it.clause.body.iter().any(has_grown));
             for order in due {
                 depths.find_heads(order, &mut fresh, effort)?;

@@ -9,10 +9,10 @@ use storyloom_story::{Effort, Fact, Halt, Literal, ThingId, ground::Cast};
 
 use super::{
     Scout,
-    clauses::Relation,
+    clauses::{Clauses, Relation, Test},
     depths::{Depth, Item},
     reason::{Candidate, Query, Reason, Reasons, UNEXPLAINED},
-    walk::Order,
+    walk::{Order, value},
 };
 
 /// The price of using up what another step has used up already.
@@ -185,6 +185,49 @@ impl<'a> Sketch<'a> {
         Ok(best)
     }
 
+    /// The needs of a conjunction, with the cheapest of each set of alternatives, and their price;
+    /// or nothing, if it cannot be met.
+    fn settle(
+        &mut self,
+        tests: &[Test],
+        step: &Candidate,
+        patron: Option<ThingId>,
+        effort: &mut Effort,
+    ) -> Result<Option<(Depth, Vec<Item>)>, Halt> {
+        let (mut price, mut needs) = (0, Vec::new());
+        for test in tests {
+            let part = match test {
+                Test::Holds(pattern) if pattern.relation == Clauses::MOTIVATED => continue,
+                Test::Holds(pattern) => {
+                    let need = pattern.bind(&step.binding);
+                    let Some(depth) = self.scout.depths.of(need.relation, &need.args) else {
+                        return Ok(None);
+                    };
+                    let regret = self.regrets.get(&need).copied().unwrap_or(0);
+                    Some((depth + regret + self.patron(step, &need, patron, effort)?.0, vec![need]))
+                }
+                Test::Equal(left, right, equal) => {
+                    let same = value(*left, &step.binding) == value(*right, &step.binding);
+                    (same == *equal).then_some((0, Vec::new()))
+                }
+                Test::Any(alternatives) => {
+                    let all = alternatives.iter().map(|it| self.settle(it, step, patron, effort));
+                    let best = all
+                        .collect::<Result<Vec<_>, _>>()?
+                        .into_iter()
+                        .flatten()
+                        .min_by_key(|it| it.0);
+                    // What already holds of everyone else brings nobody into the cast.
+                    best.map(|(price, needs)| (price, if price == 0 { Vec::new() } else { needs }))
+                }
+            };
+            let Some((more, items)) = part else { return Ok(None) };
+            price += more;
+            needs.extend(items);
+        }
+        Ok(Some((price, needs)))
+    }
+
     /// For whose sake a step's need is best met, and at what price. What nobody's step needs is for
     /// whoever needs that step.
     fn patron(
@@ -197,10 +240,17 @@ impl<'a> Sketch<'a> {
         if self.scout.depth(need) == 0 || self.draft.asserted.contains(need) {
             return Ok((0, step.actors().next().or(own)));
         }
-        let patrons = step.actors().map(Some).chain(step.clause.actors.is_empty().then_some(own));
+        // A step whose motive has yet to be given may be in another's service, and lean on that other.
+        let mut leans = own.is_some() || step.clause.actors.is_empty();
+        for actor in step.actors() {
+            let (_, reason) = self.reasons.reason(step, actor, own, effort)?;
+            leans &= matches!(reason, Reason::Intention(it) if self.scout.depth(&it) > 0);
+        }
+        let leaning = leans.then_some((2 * step.actors().count() as Depth, own));
+        let patrons = step.actors().map(|it| (0, Some(it))).chain(leaning);
         let mut best = (Depth::MAX, own);
-        for patron in patrons {
-            best = best.min((self.burden(need.clone(), patron, effort)?, patron));
+        for (price, patron) in patrons {
+            best = best.min((price + self.burden(need.clone(), patron, effort)?, patron));
         }
         Ok(best)
     }
@@ -239,7 +289,8 @@ impl<'a> Sketch<'a> {
     ) -> Result<(), Halt> {
         self.draft.things.extend(&step.binding);
         self.draft.actors.extend(step.actors());
-        for need in step.needs() {
+        let chosen = self.settle(&step.clause.body, step, patron, effort)?;
+        for need in chosen.into_iter().flat_map(|(_, needs)| needs) {
             self.draft.things.extend(&need.args);
             let (_, patron) = self.patron(step, &need, patron, effort)?;
             self.want(&need, patron, effort)?;

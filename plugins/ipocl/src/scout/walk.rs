@@ -30,10 +30,7 @@ impl<'c> Order<'c> {
     pub fn new(clause: &'c Clause) -> Self {
         let is_in = |terms: &[Term], variable| terms.contains(&Term::Variable(Variable(variable)));
         let is_bound = |test: &Test, unbound: &[usize]| {
-            !unbound.iter().any(|&variable| match test {
-                Test::Holds(pattern) => is_in(&pattern.args, variable),
-                Test::Equal(left, right, _) => is_in(&[*left, *right], variable),
-            })
+            !test.mentions(&|_, terms| unbound.iter().any(|&variable| is_in(terms, variable)))
         };
         let in_head = |&it: &usize| is_in(&clause.head.args, it);
         let in_deed = |&it: &usize| {
@@ -114,13 +111,22 @@ impl<'a> Walk<'a> {
 
     /// The sum of the depths of the tests that this many variables complete, if they all pass.
     fn test(&mut self, bound: usize) -> Option<Depth> {
-        self.order.tests[bound].iter().try_fold(0, |sum, test| match test {
-            Test::Holds(pattern) => Some(sum + self.depth(pattern)?),
+        self.order.tests[bound].iter().try_fold(0, |sum, test| Some(sum + self.pass(test)?))
+    }
+
+    fn pass(&mut self, test: &Test) -> Option<Depth> {
+        match test {
+            Test::Holds(pattern) => self.depth(pattern),
             Test::Equal(left, right, equal) => {
                 ((value(*left, &self.binding) == value(*right, &self.binding)) == *equal)
-                    .then_some(sum)
+                    .then_some(0)
             }
-        })
+            Test::Any(alternatives) => {
+                let sum =
+                    |all: &Vec<Test>| all.iter().map(|it| self.pass(it)).sum::<Option<Depth>>();
+                alternatives.iter().filter_map(sum).min()
+            }
+        }
     }
 
     /// Visits each binding of the first `to` variables that passes its tests.

@@ -63,6 +63,14 @@ fn an_alternative_that_ranges_over_nothing_does_not_hide_the_others() {
 }
 
 #[test]
+fn the_scout_follows_a_condition_on_everyone() {
+    // Of the thirty, only p4 is a friend of p1, and p4 can be moved to fetch what p1 needs.
+    let world = world("(forall (?p - person) (imply (friend p4 ?p) (has ?p t1)))");
+    let told = tell(&world, settings(Rules::Intentional, Search::Auto, 0)).unwrap();
+    assert_eq!(told.story.steps.len(), 11);
+}
+
+#[test]
 fn episodes_keep_the_authors_order() {
     let mut world = world(ENDING);
     let order = world.parse_moments("(has p2 t2) (lament p0) (has p1 t1)").unwrap();
