@@ -1,9 +1,6 @@
 //! Cuts from a story all that it can do without.
 
-use storyloom_story::{
-    Branch, Effort, Halt, Story, Validator,
-    ground::{Operator, State},
-};
+use storyloom_story::{Branch, Effort, Halt, Story, Validator};
 
 /// The work allowed for deciding whether thwarted plans make a step spare. If it runs out, the step
 /// stays.
@@ -56,13 +53,6 @@ fn idle_runs(
     let simulator = &mut validator.simulator;
     let steps = Vec::from_iter(story.steps.iter().map(|step| simulator.shared_operator(step)));
     let (mut runs, mut before) = (Vec::new(), simulator.start().clone());
-    let take = |state: &State, step: &Operator| {
-        step.rule
-            .condition
-            .holds(state)
-            .then(|| simulator.apply(step, state).map(|it| it.after))
-            .transpose()
-    };
     for (first, operator) in steps.iter().enumerate() {
         for actor in operator.actors.iter().filter(|_| first >= validator.history) {
             // The run grows by each of the actor's steps in turn, while those of others happen.
@@ -71,14 +61,14 @@ fn idle_runs(
                 let Some(now) = state else { break };
                 effort.spend(10)?;
                 if !step.actors.contains(actor) {
-                    state = take(&now, step)?;
+                    state = simulator.attempt(step, &now)?.map(|it| it.after);
                     continue;
                 }
                 run.push(index);
                 let mut end = Some(now.clone());
                 for step in &steps[index + 1..] {
                     let Some(state) = &end else { break };
-                    end = take(state, step)?;
+                    end = simulator.attempt(step, state)?.map(|it| it.after);
                 }
                 runs.extend((end == last).then(|| run.clone()));
                 state = Some(now);

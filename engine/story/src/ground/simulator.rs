@@ -230,6 +230,11 @@ impl<'w> Simulator<'w> {
         Rc::clone(&self.bounded(step).operator)
     }
 
+    /// Takes a step if it can happen.
+    pub fn attempt(&self, operator: &Operator, before: &State) -> Result<Option<Scene>, Problem> {
+        operator.rule.condition.holds(before).then(|| self.apply(operator, before)).transpose()
+    }
+
     /// Takes a step whose precondition holds. That fails only if a trigger never stops firing.
     pub fn apply(&self, operator: &Operator, before: &State) -> Result<Scene, Problem> {
         let mut scene = Scene::from(before.clone());

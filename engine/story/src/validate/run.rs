@@ -31,12 +31,9 @@ impl Run {
         simulator: &Simulator,
         operator: &Rc<Operator>,
     ) -> Result<bool, Problem> {
-        let possible = operator.rule.condition.holds(self.last());
-        if possible {
-            let scene = simulator.apply(operator, self.last())?;
-            self.steps.push((Rc::clone(operator), Rc::new(scene)));
-        }
-        Ok(possible)
+        let Some(scene) = simulator.attempt(operator, self.last())? else { return Ok(false) };
+        self.steps.push((Rc::clone(operator), Rc::new(scene)));
+        Ok(true)
     }
 
     /// The run of the first few steps.
