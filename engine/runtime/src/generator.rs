@@ -132,6 +132,7 @@ impl Generator {
                 RequestKind::Plan => ("plan", "name one that lists `plan`"),
                 RequestKind::Continue => ("continue a text", USE_A_MODEL),
                 RequestKind::Score => ("score a text", USE_A_MODEL),
+                RequestKind::Embed => ("embed a text", "use a model whose plugin lists `embed`"),
             };
             return Err(Error::input(format!(
                 "{} cannot {cannot}; {instead} (see `storyloom plugins`)",

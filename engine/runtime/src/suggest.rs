@@ -18,7 +18,7 @@ impl Generator {
     ) -> Result<()> {
         let call = Call {
             options: self.options(RequestKind::Continue, params)?,
-            request: Request::Continue { after: after.to_owned(), count },
+            request: Request::Continue { after: after.to_owned(), before: String::new(), count },
             seed: params.seed,
         };
         let mut found = 0;

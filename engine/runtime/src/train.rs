@@ -40,7 +40,7 @@ impl Engine {
         }
 
         let stage = Stage::new(&training.out)?;
-        let request = Request::Train { out: stage.path().to_owned() };
+        let request = Request::Train { out: stage.path().to_owned(), from: None, resume: false };
         let corpus = CorpusService::new(&training.train, training.valid.as_ref());
         let mut job = Job::new(observer, params.time_limit);
         job.corpus = Some(&corpus);

@@ -23,6 +23,15 @@ pub struct Declaration {
     /// Whether calls on one instance may overlap. If not, the host queues them.
     #[serde(default)]
     pub concurrent: bool,
+    /// Whether `continue` understands `before`.
+    #[serde(default)]
+    pub looks_back: bool,
+    /// Whether `train` understands `resume`.
+    #[serde(default)]
+    pub resumes: bool,
+    /// Whether `train` understands `from`.
+    #[serde(default)]
+    pub extends: bool,
 }
 
 /// The name of a [`Request`](crate::Request).
@@ -35,6 +44,8 @@ pub enum RequestKind {
     Continue,
     /// How well a text follows a context.
     Score,
+    /// Text → the state after it.
+    Embed,
     /// Corpus → model folder.
     Train,
 }
@@ -46,6 +57,7 @@ impl RequestKind {
             Self::Plan => "plan",
             Self::Continue => "continue",
             Self::Score => "score",
+            Self::Embed => "embed",
             Self::Train => "train",
         }
     }

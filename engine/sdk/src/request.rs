@@ -43,10 +43,16 @@ pub enum Request {
         #[serde(default)]
         history: Vec<NamedStep>,
     },
-    /// Suggest different sentences to follow a text, best first, each an [`Answer::Continuation`].
+    /// Suggest different sentences for one place in a story, best first, each an
+    /// [`Answer::Continuation`].
     Continue {
         /// The story so far; empty to open one. It may stop in mid-sentence.
         after: String,
+        /// The text that the sentence is to lead into. With this alone, the sentence is the one
+        /// just before it; with `after` too, one for the gap between them. Always empty unless the
+        /// plugin [`looks_back`](crate::Declaration::looks_back).
+        #[serde(default)]
+        before: String,
         /// How many to suggest.
         count: usize,
     },
@@ -57,13 +63,29 @@ pub enum Request {
         /// The texts.
         texts: Vec<String>,
     },
+    /// Give the state after each text, with one [`Answer::Embedding`] each, in order.
+    Embed {
+        /// The texts.
+        texts: Vec<String>,
+    },
     /// Learn from the [`corpus`](crate::corpus) service.
     ///
     /// However the call ends, the engine keeps the folder if there is anything in it, so the
     /// plugin leaves it either empty or a model that opens.
     Train {
-        /// An empty folder for the model's files. The name `model.toml` is the engine's.
+        /// The folder for the model's files, empty unless `resume` is set. The names `model.toml`,
+        /// `loss.csv` and `loss.svg` are the engine's.
         out: PathBuf,
+        /// An earlier model of this plugin, to go on from with the new text. It is only read, and
+        /// is never `out`. Always none unless the plugin [`extends`](crate::Declaration::extends).
+        #[serde(default)]
+        from: Option<PathBuf>,
+        /// Whether `out` holds what the plugin had left there when this run was stopped or killed,
+        /// which is never nothing. The seed and `from` are that run's; the plugin checks that the
+        /// corpus and the options are. Always false unless the plugin
+        /// [`resumes`](crate::Declaration::resumes).
+        #[serde(default)]
+        resume: bool,
     },
 }
 
@@ -74,6 +96,7 @@ impl Request {
             Self::Plan { .. } => RequestKind::Plan,
             Self::Continue { .. } => RequestKind::Continue,
             Self::Score { .. } => RequestKind::Score,
+            Self::Embed { .. } => RequestKind::Embed,
             Self::Train { .. } => RequestKind::Train,
         }
     }
@@ -89,6 +112,8 @@ pub enum Answer {
     Continuation(Continuation),
     /// To [`Request::Score`].
     Score(Score),
+    /// To [`Request::Embed`]: finite numbers, as many for every text.
+    Embedding(Vec<f32>),
 }
 
 /// A story's steps. The engine validates them, and derives the links and frames.
@@ -130,6 +155,8 @@ pub struct Source {
     pub story: String,
     /// The sentence there that matched the writer's; none for an opening.
     pub matched: Option<String>,
+    /// The suggested sentence as the corpus has it, before any adaptation.
+    pub original: String,
 }
 
 /// How well one text follows its context.

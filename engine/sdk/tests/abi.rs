@@ -36,6 +36,9 @@ impl Generator for Obedient {
                 requests: vec![RequestKind::Continue],
             }],
             concurrent: false,
+            looks_back: false,
+            resumes: false,
+            extends: false,
         }
     }
 
@@ -136,7 +139,11 @@ fn open(model: &str) -> Result<abi::import::Instance> {
 
 fn order(after: &str) -> Call {
     let options = Options([("heat".to_owned(), OptionValue::Number(2.0))].into());
-    Call { request: Request::Continue { after: after.into(), count: 1 }, options, seed: u64::MAX }
+    Call {
+        request: Request::Continue { after: after.into(), before: String::new(), count: 1 },
+        options,
+        seed: u64::MAX,
+    }
 }
 
 fn ask(after: &str) -> (Result<()>, Vec<Notice>) {

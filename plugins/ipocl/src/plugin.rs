@@ -66,6 +66,9 @@ impl Generator for Ipocl {
                 ),
             ],
             concurrent: true,
+            looks_back: false,
+            resumes: false,
+            extends: false,
         }
     }
 

@@ -51,6 +51,9 @@ impl Generator for Retrieval {
                 ),
             ],
             concurrent: true,
+            looks_back: false,
+            resumes: false,
+            extends: false,
         }
     }
 
@@ -60,13 +63,15 @@ impl Generator for Retrieval {
 
     fn call(&self, call: Call, host: &dyn Host) -> Result<()> {
         match call.request {
-            Request::Train { out } => build::build(&out, host),
-            Request::Continue { after, count } => {
+            Request::Train { out, .. } => build::build(&out, host),
+            Request::Continue { after, count, .. } => {
                 let options = call.options.parse()?;
                 suggest::suggest(self.cases()?, &after, count, &options, call.seed, host)
             }
             Request::Score { after, texts } => self.score(&after.unwrap_or_default(), &texts, host),
-            Request::Plan { .. } => Err(Failure::error("retrieval does not plan")),
+            Request::Plan { .. } | Request::Embed { .. } => {
+                Err(Failure::error("retrieval does not plan or embed"))
+            }
         }
     }
 }

@@ -106,11 +106,15 @@ impl Suggester<'_> {
         }
         let matched = matched.map(|id| self.cases.sentence(id)).transpose()?;
         Ok(Some(Continuation {
-            text: sentence.text,
+            text: sentence.text.clone(),
             score: hit.score().into(),
             ends_story: sentence.ends_story,
             stands_alone: true,
-            source: Some(Source { story: sentence.story, matched: matched.map(|m| m.text) }),
+            source: Some(Source {
+                story: sentence.story,
+                matched: matched.map(|m| m.text),
+                original: sentence.text,
+            }),
         }))
     }
 }

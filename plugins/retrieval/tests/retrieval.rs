@@ -41,7 +41,7 @@ fn train(texts: &[impl AsRef<str>], cancelled: bool) -> (TempDir, Result<()>) {
     let stories = texts.iter().map(AsRef::as_ref).enumerate().map(story).collect();
     let host = TestHost { stories, cancelled, ..TestHost::default() };
     let out = TempDir::new().unwrap();
-    let request = Request::Train { out: out.path().into() };
+    let request = Request::Train { out: out.path().into(), from: None, resume: false };
     let call = Call { request, options: Options::default(), seed: 0 };
     let result = Retrieval::create(Setup::default(), &host).unwrap().call(call, &host);
     (out, result)
@@ -73,7 +73,9 @@ impl Model {
     }
 
     fn suggest(&self, after: &str, count: usize, seed: u64) -> Vec<Continuation> {
-        let answers = self.ask(Request::Continue { after: after.into(), count }, seed).unwrap();
+        let answers = self
+            .ask(Request::Continue { after: after.into(), before: String::new(), count }, seed)
+            .unwrap();
         let continuation = |answer| match answer {
             Answer::Continuation(continuation) => continuation,
             other => panic!("{other:?}"),

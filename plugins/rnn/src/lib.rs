@@ -41,6 +41,9 @@ impl Generator for Rnn {
             requests: vec![RequestKind::Continue, RequestKind::Score, RequestKind::Train],
             options: options::declare(),
             concurrent: false,
+            looks_back: false,
+            resumes: false,
+            extends: false,
         }
     }
 
@@ -52,14 +55,16 @@ impl Generator for Rnn {
     fn call(&self, call: Call, host: &dyn Host) -> Result<()> {
         let Call { request, options, seed } = call;
         match request {
-            Request::Train { out } => train::train(&out, &options.parse()?, seed, host),
-            Request::Continue { after, count } => {
+            Request::Train { out, .. } => train::train(&out, &options.parse()?, seed, host),
+            Request::Continue { after, count, .. } => {
                 suggest::suggest(&mut *self.model()?, &after, count, &options.parse()?, seed, host)
             }
             Request::Score { after, texts } => {
                 score::score(&mut *self.model()?, after.as_deref(), &texts, host)
             }
-            Request::Plan { .. } => Err(Failure::error("rnn does not plan")),
+            Request::Plan { .. } | Request::Embed { .. } => {
+                Err(Failure::error("rnn does not plan or embed"))
+            }
         }
     }
 }

@@ -38,6 +38,9 @@ impl Generator for Parrot {
                 option("squawk", OptionType::Text, "", "What to say first", RequestKind::Continue),
             ],
             concurrent: true,
+            looks_back: false,
+            resumes: false,
+            extends: false,
         }
     }
 
@@ -50,7 +53,7 @@ impl Generator for Parrot {
     fn call(&self, call: Call, host: &dyn Host) -> Result<()> {
         let option = |name: &str| call.options.0[name].to_string();
         match &call.request {
-            Request::Train { out } => {
+            Request::Train { out, .. } => {
                 let mut sentences = Vec::new();
                 for story in corpus::stories(host, Split::Train) {
                     sentences.extend(story?.paragraphs.concat());
@@ -60,7 +63,7 @@ impl Generator for Parrot {
                 host.log("saved");
                 return end(&option("then"), host);
             }
-            Request::Continue { after, count } => {
+            Request::Continue { after, count, .. } => {
                 let last = self.sentences.iter().position(|known| after.ends_with(known));
                 let rest = self.sentences.iter().zip(1..).skip(last.map_or(0, |last| last + 1));
                 for (sentence, number) in rest.take(*count) {
@@ -85,7 +88,7 @@ impl Generator for Parrot {
                     }));
                 }
             }
-            Request::Plan { .. } => unreachable!("it is not declared"),
+            Request::Plan { .. } | Request::Embed { .. } => unreachable!("it is not declared"),
         }
         Ok(())
     }

@@ -67,7 +67,11 @@ impl Generator {
     ) -> Result<()> {
         while !draft.ended && draft.sentences < tell.max_sentences {
             let call = Call {
-                request: Request::Continue { after: draft.text.clone(), count: 1 },
+                request: Request::Continue {
+                    after: draft.text.clone(),
+                    before: String::new(),
+                    count: 1,
+                },
                 options: options.clone(),
                 seed: derive(seed, draft.sentences),
             };

@@ -91,7 +91,8 @@ impl Engine {
 
     pub fn train(&self, out: &Path, options: &str) -> Result<()> {
         let rnn = Rnn::create(Setup::default(), self)?;
-        self.call(&rnn, Request::Train { out: out.into() }, options, 1).map(drop)
+        self.call(&rnn, Request::Train { out: out.into(), from: None, resume: false }, options, 1)
+            .map(drop)
     }
 
     pub fn open(&self, model: &Path) -> Result<Rnn> {
@@ -106,8 +107,12 @@ impl Engine {
         options: &str,
         seed: u64,
     ) -> Vec<Continuation> {
-        let answers =
-            self.call(rnn, Request::Continue { after: after.into(), count }, options, seed);
+        let answers = self.call(
+            rnn,
+            Request::Continue { after: after.into(), before: String::new(), count },
+            options,
+            seed,
+        );
         let suggestion = |answer| match answer {
             Answer::Continuation(suggestion) => suggestion,
             other => panic!("{other:?}"),
