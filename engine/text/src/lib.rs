@@ -5,8 +5,10 @@
 
 mod corpus;
 mod decode;
+mod english;
 mod error;
 mod marks;
+pub mod names;
 mod sentence;
 mod spacing;
 mod token;

@@ -9,21 +9,63 @@ use crate::marks::is_unspaced;
 /// `don't`, `step-mother` and `1,000.50` are one word each, and `...` and `--` one mark each. In
 /// scripts written without spaces, each character is a token.
 pub fn tokens(text: &str) -> impl Iterator<Item = &str> + Clone {
-    let mut rest = text;
-    std::iter::from_fn(move || {
-        rest = rest.trim_start();
-        let length = match rest.chars().next()? {
-            mark @ ('.' | '-') => rest.len() - rest.trim_start_matches(mark).len(),
-            first if is_letter(first) => word_length(rest),
-            _ => grapheme_length(rest),
-        };
-        let (token, after) = rest.split_at(length);
-        rest = after;
-        Some(token)
-    })
+    Tokens { text, at: 0 }
+}
+
+#[derive(Clone)]
+struct Tokens<'a> {
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = &'a str;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a str> {
+        let bytes = self.text.as_bytes();
+        let start = self.at + usize::from(*bytes.get(self.at)? == b' ');
+        // Most tokens are a few ASCII letters or one mark, and this finds them without a loop.
+        if let Some(&window) = bytes[start..].first_chunk::<16>() {
+            let letters = leading_letters(window);
+            let is_whole = match (letters, window.get(letters)) {
+                (0, _) => matches!(window, [b',' | b'.' | b';' | b'"', b' ' | b'A'..=b'z', ..]),
+                (_, next) => matches!(next, Some(b' ' | b',' | b'.' | b';' | b'!' | b'?')),
+            };
+            if is_whole {
+                self.at = start + letters.max(1);
+                return Some(&self.text[start..self.at]);
+            }
+        }
+        let rest = self.text[start..].trim_start();
+        let length = token_length(rest);
+        self.at = self.text.len() - rest.len() + length;
+        (length > 0).then(|| &rest[..length])
+    }
+}
+
+/// How many of the bytes, from the first, are ASCII letters.
+#[inline]
+fn leading_letters(bytes: [u8; 16]) -> usize {
+    const ONES: u128 = u128::MAX / 0xff;
+    let bytes = u128::from_le_bytes(bytes);
+    let lower = (bytes | (ONES * 0x20)) & (ONES * 0x7f);
+    // Each sum carries into a byte's top bit if the byte has reached that letter.
+    let (from_a, past_z) = (lower + ONES * (0x80 - 0x61), lower + ONES * (0x80 - 0x7b));
+    ((!from_a | past_z | bytes) & (ONES * 0x80)).trailing_zeros() as usize / 8
+}
+
+fn token_length(text: &str) -> usize {
+    match text.chars().next() {
+        None => 0,
+        Some(mark @ ('.' | '-')) => text.len() - text.trim_start_matches(mark).len(),
+        Some(first) if is_letter(first) => word_length(text),
+        Some(_) => grapheme_length(text),
+    }
 }
 
 /// Whether a token is a word or a number, and not a mark.
+#[inline]
 pub fn is_word(token: &str) -> bool {
     token.starts_with(char::is_alphanumeric)
 }
@@ -68,6 +110,8 @@ fn word_length(text: &str) -> usize {
 fn grapheme_length(text: &str) -> usize {
     match text.as_bytes() {
         [first, second, ..] if first.is_ascii() && second.is_ascii() => 1,
+        // Curly quotes and dashes, before ASCII.
+        [0xe2, 0x80, 0x90..=0xa7, next, ..] if next.is_ascii() => 3,
         _ => text.graphemes(true).next().map_or(0, str::len),
     }
 }
