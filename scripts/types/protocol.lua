@@ -47,6 +47,7 @@ function generator(name, world) end
 ---@class (exact) TrainRequest: Request
 ---@field stories string|Text[] A corpus file or folder, or the stories themselves
 ---@field valid? string|Text[] Stories to check progress on
+---@field from? Generator A model of the same plugin to go on from, which is left as it is
 
 ---Trains a plugin, and opens the model.
 ---@param plugin string
@@ -81,7 +82,8 @@ function train(plugin, request) end
 function tell(generator, request) end
 
 ---@class (exact) SuggestRequest: Request
----@field after Text The story so far
+---@field after? Text The story so far. Give this, `before`, or both to fill the gap between them.
+---@field before? Text The text that the sentence is to lead into
 ---@field count? integer 1 by default
 
 ---@class Suggestion
@@ -89,8 +91,9 @@ function tell(generator, request) end
 ---@field score number Higher is better. Scales differ between generators.
 ---@field ends_story boolean
 ---@field source string|false The name of the story that it was found in
+---@field original string|false The sentence as that story has it, before any adaptation
 
----Suggests at least one next sentence, best first.
+---Suggests at least one sentence, best first.
 ---@param generator Generator
 ---@param request SuggestRequest
 ---@return Suggestion[]
@@ -110,6 +113,15 @@ function suggest(generator, request) end
 ---@param request ScoreRequest
 ---@return Score[]
 function score(generator, request) end
+
+---@class (exact) EmbedRequest: Request
+---@field texts Text[]
+
+---Gives the model's state after each text, in order. The vectors are all of one length.
+---@param generator Generator
+---@param request EmbedRequest
+---@return number[][]
+function embed(generator, request) end
 
 ---@param text Text
 ---@return string[]

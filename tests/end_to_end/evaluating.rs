@@ -47,6 +47,21 @@ fn options_reach_the_protocol_and_its_plugins() {
 }
 
 #[test]
+fn a_protocol_extends_a_model_looks_back_and_embeds() {
+    let user = User::with_parrot();
+    let lua = r#"local first = train("parrot", { stories = { "One. Two." } })
+        local both = train("parrot", { stories = { "Three. Four." }, from = first })
+        local back = suggest(both, { before = "Three." })[1]
+        local gap = suggest(both, { after = "Two.", before = "Four." })[1]
+        local vectors = embed(both, { texts = { "a b c", back } })
+        print(back.text, back.original, gap.text, vectors[1][1], vectors[2][1], tell(first)[1].text)
+        suggest(both, {})"#;
+    user.write("mine.lua", lua);
+    let run = user.run("eval mine.lua").exits(1).says("Two.\tTwo.\tThree.\t3.0\t1.0\tOne. Two.\n");
+    run.says("mine.lua:7").says("`after` of `suggest` must be");
+}
+
+#[test]
 fn a_watched_protocol_runs_again_when_a_file_that_it_requires_is_saved() {
     let user = User::with_parrot();
     user.write("mine.lua", PROTOCOL.replace("set.title", "(require 'title')"));

@@ -59,6 +59,21 @@ impl User {
         user
     }
 
+    /// The first sentence that a model knows.
+    pub fn opening(&self, model: &str) -> String {
+        self.run(&format!("suggest -g {model}")).exits(0).out.trim().to_owned()
+    }
+
+    /// All that a parrot's model knows.
+    pub fn recital(&self, model: &str) -> String {
+        self.run(&format!("tell -g {model}")).exits(0).out.trim().to_owned()
+    }
+
+    /// The names in the working directory that begin alike.
+    pub fn names_like(&self, start: &str) -> Vec<String> {
+        self.list(".").into_iter().filter(|name| name.starts_with(start)).collect()
+    }
+
     /// A path from the working directory.
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
         self.root.path().join("work").join(path)
@@ -209,6 +224,12 @@ impl Running {
     pub fn ctrl_c(&self) {
         let kill = format!("kill -INT {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    /// As `kill -9` does.
+    pub fn kill(mut self) -> Output {
+        self.child.kill().unwrap();
+        self.finish()
     }
 
     pub fn is_running(&mut self) -> bool {

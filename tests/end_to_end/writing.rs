@@ -1,4 +1,4 @@
-//! `corpus`, and `tell`, `suggest` and `score` with text models.
+//! `corpus`, and `tell`, `suggest`, `score` and `embed` with text models.
 
 use std::fs::File;
 
@@ -45,6 +45,55 @@ fn the_text_to_follow_comes_from_a_flag_a_file_or_standard_input() {
 }
 
 #[test]
+fn a_sentence_is_suggested_before_a_text_or_for_a_gap() {
+    let user = User::with_parrot();
+    user.write("rest.txt", "\u{feff}The hare slept.\r\nIt was noon.\r\n");
+    let suggested = |flags: &str| user.run(&format!("suggest -g model {flags}")).exits(0);
+    for flags in ["--before 'The hare slept.'", "--before-file rest.txt"] {
+        let suggested = suggested(flags);
+        assert!(suggested.out == "She sang.\n" && !suggested.err.contains("opens a story"));
+    }
+    let gap = suggested("--after 'A fox saw a crow.' --before-file rest.txt --count 5");
+    assert_eq!(gap.out, "The crow had cheese.\nShe sang.\n");
+    user.run("suggest -g model --after - --before-file -").exits(2).says("standard input");
+}
+
+#[test]
+fn a_plugin_that_cannot_look_back_refuses_before() {
+    let mut user = User::with_parrot();
+    user.environment.push(("PARROT_IS_PLAIN", "1".into()));
+    let refused = user.run("suggest -g model --after Hi. --before 'She sang.'").exits(1);
+    assert_eq!(refused.says("model cannot suggest what comes before a text").out, "");
+}
+
+#[test]
+fn a_suggestion_names_its_story_and_its_original_sentence() {
+    let user = User::with_parrot();
+    user.run("suggest -g model").says("from the corpus, unchanged");
+    let adapted = "suggest -g model --set squawk=Oi";
+    user.run(adapted).prints("OiA fox").says("from the corpus, which has: A fox saw a crow.");
+    let source = json!({"story": "the corpus", "matched": null, "original": "A fox saw a crow."});
+    assert_eq!(user.run(&format!("{adapted} --json")).record()["source"], source);
+}
+
+#[test]
+fn embed_prints_a_vector_for_each_story_of_many_batches() {
+    let user = User::with_parrot();
+    let story = |n: usize| {
+        format!("{}\n", json!({"title": format!("s{n}"), "text": "fig ".repeat(2000 + n)}))
+    };
+    user.write("long.jsonl", (0..300).map(story).collect::<String>());
+    let vector = |n: usize| json!({"story": format!("s{n}"), "embedding": [(2000 + n) as f64]});
+    assert_eq!(
+        user.run("embed -g model long.jsonl").records(),
+        Vec::from_iter((0..300).map(vector))
+    );
+    user.write("question.txt", "Why?");
+    user.run("embed -g model tales.jsonl question.txt").exits(1).says("different lengths");
+    user.run("embed tales.jsonl").exits(1).says("ipocl cannot embed");
+}
+
+#[test]
 fn fewer_suggestions_than_asked_is_success_with_a_message() {
     let suggested = User::with_parrot().run("suggest -g model --after 'She sang.' --count 5");
     let suggested = suggested.exits(0).says("only 2 of 5 suggestions");
@@ -71,7 +120,10 @@ fn retrieval_suggests_the_successor_of_the_match_and_names_its_source() {
     user.run("train retrieval tales.jsonl --out index").exits(0);
     let found = user.run("suggest -g index --after 'A tired hare slept.' --json").exits(0).record();
     assert_eq!(found["text"], "The tortoise won.");
-    assert_eq!(found["source"], json!({"story": "Hare", "matched": "The hare slept."}));
+    assert_eq!(
+        found["source"],
+        json!({"story": "Hare", "matched": "The hare slept.", "original": "The tortoise won."})
+    );
 }
 
 #[test]

@@ -154,11 +154,45 @@ pub struct After {
 }
 
 impl After {
+    pub fn given(&self) -> GivenText<'_> {
+        GivenText { text: self.after.as_deref(), file: self.after_file.as_deref() }
+    }
+}
+
+/// The text that something is to lead into.
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct Before {
+    /// Suggest what came just before this text, or with --after between the two; - reads it from
+    /// standard input
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    before: Option<String>,
+    /// Read that text from a file
+    #[arg(long, value_name = "FILE")]
+    before_file: Option<PathBuf>,
+}
+
+impl Before {
+    pub fn given(&self) -> GivenText<'_> {
+        GivenText { text: self.before.as_deref(), file: self.before_file.as_deref() }
+    }
+}
+
+/// A text from the command line, a file or standard input, or none.
+pub struct GivenText<'a> {
+    text: Option<&'a str>,
+    file: Option<&'a Path>,
+}
+
+impl GivenText<'_> {
+    pub fn is_piped(&self) -> bool {
+        self.text == Some("-") || self.file == Some(Path::new("-"))
+    }
+
     pub fn read(&self, settings: &Settings) -> Result<Option<String>> {
         let encoding = settings.encoding.unwrap_or_default();
-        let text = match (self.after.as_deref(), self.after_file.as_deref()) {
-            (Some("-"), _) => standard_input(encoding)?,
-            (_, Some(file)) if file == Path::new("-") => standard_input(encoding)?,
+        let text = match (self.text, self.file) {
+            _ if self.is_piped() => standard_input(encoding)?,
             (_, Some(file)) => read_text(file, encoding)?,
             (Some(text), None) => text.to_owned(),
             (None, None) => return Ok(None),

@@ -11,7 +11,7 @@ mod watch;
 use std::process::ExitCode;
 
 use clap::Parser;
-use commands::{check, corpus, eval, plugins, score, suggest, tell, train};
+use commands::{check, corpus, embed, eval, plugins, score, suggest, tell, train};
 use console::Console;
 
 /// A narrative engine: it plans stories in scripted worlds, learns from corpora, and compares
@@ -27,10 +27,12 @@ enum Command {
     Corpus(corpus::Args),
     /// Train a model on a corpus
     Train(train::Args),
-    /// Suggest the next sentence
+    /// Suggest the next sentence, the one before a text, or one for a gap
     Suggest(suggest::Args),
     /// Score stories under a model
     Score(score::Args),
+    /// Print a model's state after each story, as a vector
+    Embed(embed::Args),
     /// Run a Lua protocol that evaluates generators
     Eval(eval::Args),
     /// List the generator plugins, with their options
@@ -56,6 +58,7 @@ fn main() -> ExitCode {
         Command::Train(args) => train::run(&args, console),
         Command::Suggest(args) => suggest::run(&args, console),
         Command::Score(args) => score::run(&args, console),
+        Command::Embed(args) => embed::run(&args, console),
         Command::Eval(args) => eval::run(&args, console),
         Command::Plugins(args) => plugins::run(&args, console),
     };

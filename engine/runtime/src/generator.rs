@@ -1,7 +1,7 @@
 //! A plugin opened on a model or a world, for many requests.
 
 use std::{
-    path::{Path, PathBuf},
+    path::Path,
     sync::{Arc, Mutex, PoisonError},
     time::Duration,
 };
@@ -13,7 +13,7 @@ use storyloom_story::World;
 use crate::{
     Assignment, Engine, Error, Observer, Plugin, Result, Settings,
     host::{CallHost, Job, Receiver},
-    model::Manifest,
+    model::{Manifest, Model},
     options,
 };
 
@@ -32,7 +32,7 @@ pub struct Params {
 pub struct Generator {
     name: String,
     plugin: Arc<Plugin>,
-    model: Option<PathBuf>,
+    model: Option<Model>,
     pub(crate) world: Option<Arc<World>>,
     pub(crate) settings: Settings,
     instance: Mutex<Option<Arc<Instance>>>,
@@ -46,11 +46,10 @@ impl Engine {
     /// and stopped. To time requests, call [`Generator::prepare`] before them.
     pub fn open(&self, name: &str, world: Option<Arc<World>>) -> Result<Generator> {
         let folder = Path::new(name);
-        if let Some(manifest) = Manifest::read(folder)? {
-            let plugin = self.plugin(&manifest.plugin).map_err(|error| {
+        if let Some(model) = Model::find(folder)? {
+            let plugin = self.plugin(&model.plugin).map_err(|error| {
                 Error::input(format!("the model {name} cannot be opened: {error}"))
             })?;
-            let model = std::path::absolute(folder).map_err(Error::file(folder))?;
             return Ok(Generator { model: Some(model), world, ..self.bare(name, plugin) });
         }
         let plugin = self.plugin(name).map_err(|error| match error {
@@ -99,6 +98,11 @@ impl Generator {
     /// The plugin behind it.
     pub fn plugin(&self) -> &Plugin {
         &self.plugin
+    }
+
+    /// The folder of its model, if it has one.
+    pub fn model(&self) -> Option<&Path> {
+        self.model.as_ref().map(|model| model.folder.as_path())
     }
 
     /// The world that it was opened on.
@@ -165,7 +169,10 @@ impl Generator {
             return Ok(instance.clone());
         }
         let world = self.world.as_deref().filter(|_| self.plugin.answers(RequestKind::Plan));
-        let setup = Setup { model: self.model.clone(), world: world.cloned() };
+        if self.model.as_ref().is_some_and(|model| !model.finished) {
+            job.observer.log(&format!("the training of {} has not finished", self.name));
+        }
+        let setup = Setup { model: self.model().map(Path::to_owned), world: world.cloned() };
         let receiver = &mut |_| Err(self.stray_answer());
         let host = CallHost::new(job, &self.networks, receiver);
         let outcome = self.plugin.table.create(&setup, &host);

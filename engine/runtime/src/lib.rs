@@ -1,4 +1,4 @@
-//! Loads generators and calls them: `tell`, `suggest`, `score` and `train`, built once for all.
+//! Loads generators and calls them: `tell`, `suggest`, `score`, `embed` and `train`.
 //!
 //! An [`Engine`] opens worlds and [`Generator`]s and trains models. Each request takes [`Params`]
 //! and an [`Observer`], which hears of its progress and can stop it.
@@ -18,6 +18,8 @@ mod bundled;
 mod check;
 mod constraints;
 mod corpus;
+mod curve;
+mod embed;
 mod engine;
 mod error;
 mod generator;
@@ -43,11 +45,13 @@ pub use error::{Error, Result};
 pub use generator::{Generator, Params};
 pub use history::History;
 pub use host::{Observer, Silent};
+pub use model::Start;
 pub use options::{Assignment, accepted, check_options};
 pub use plugins::Plugin;
 pub use score::Summary;
 pub use settings::{OptionTables, Settings, parse_seconds};
 pub use storyloom_compute::DeviceChoice;
+pub use suggest::Gap;
 pub use tell::{Story, Tell};
 pub use train::Training;
 pub use world::OpenedWorld;

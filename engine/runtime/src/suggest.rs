@@ -1,26 +1,41 @@
-//! `suggest`: what could follow a text.
+//! `suggest`: what could follow a text, or come before one.
 
 use storyloom_sdk::{Answer, Call, Continuation, Request, RequestKind};
 
 use crate::{Error, Generator, Observer, Params, Result, host::Job};
 
+/// The place in a story that a sentence is wanted for. With neither side, it is the opening.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Gap<'a> {
+    /// The text that the sentence comes after. It may stop in mid-sentence.
+    pub after: &'a str,
+    /// The text that the sentence comes before.
+    pub before: &'a str,
+}
+
 impl Generator {
-    /// Hands over up to `count` suggestions for what follows `after`, best first.
+    /// Hands over up to `count` suggestions for a gap, best first.
     ///
     /// Fewer than `count` is no error, and the observer hears why. None at all is.
     pub fn suggest(
         &self,
-        after: &str,
+        Gap { after, before }: Gap,
         count: usize,
         params: &Params,
         observer: &dyn Observer,
         mut each: impl FnMut(Continuation) + Send,
     ) -> Result<()> {
-        let call = Call {
-            options: self.options(RequestKind::Continue, params)?,
-            request: Request::Continue { after: after.to_owned(), before: String::new(), count },
-            seed: params.seed,
-        };
+        let options = self.options(RequestKind::Continue, params)?;
+        let before = if before.trim().is_empty() { "" } else { before };
+        if !before.is_empty() && !self.plugin().declaration().looks_back {
+            return Err(Error::input(format!(
+                "{} cannot suggest what comes before a text; leave out `--before`, or use a model \
+                 whose plugin takes it (see `storyloom plugins`)",
+                self.name()
+            )));
+        }
+        let request = Request::Continue { after: after.into(), before: before.into(), count };
+        let call = Call { request, options, seed: params.seed };
         let mut found = 0;
         let outcome = self.call(&call, &Job::new(observer, params.time_limit), &mut |answer| {
             match answer {

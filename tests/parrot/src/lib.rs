@@ -1,8 +1,9 @@
 //! A text model whose every answer can be worked out by hand, and that misbehaves on request.
 //!
-//! It learns the sentences of its corpus, and recites them in order.
+//! It learns the sentences of its corpus, and recites them in order. With `PARROT_IS_PLAIN` in the
+//! environment it declares that it can neither look back, resume nor extend.
 
-use std::{fs, thread, time::Duration};
+use std::{env, fs, path::Path, thread, time::Duration};
 
 use storyloom_sdk::{corpus::Split, *};
 
@@ -22,11 +23,17 @@ impl Generator for Parrot {
             requests: vec![request],
         };
         let endings = ["finish", "wait", "hang", "fail", "panic"].map(String::from).into();
+        let clever = env::var_os("PARROT_IS_PLAIN").is_none();
         Declaration {
             name: "parrot".into(),
             version: "0.0.7".into(),
             about: "Recites its corpus".into(),
-            requests: vec![RequestKind::Train, RequestKind::Continue, RequestKind::Score],
+            requests: vec![
+                RequestKind::Train,
+                RequestKind::Continue,
+                RequestKind::Score,
+                RequestKind::Embed,
+            ],
             options: vec![
                 option(
                     "then",
@@ -35,45 +42,60 @@ impl Generator for Parrot {
                     "What to do once the model is saved",
                     RequestKind::Train,
                 ),
+                OptionSpec {
+                    name: "until".into(),
+                    accepts: OptionType::Integer { min: 0, max: i64::MAX },
+                    default: Some(OptionValue::Integer(i64::MAX)),
+                    help: "After how many of the corpus's sentences to save".into(),
+                    requests: vec![RequestKind::Train],
+                },
                 option("squawk", OptionType::Text, "", "What to say first", RequestKind::Continue),
             ],
             concurrent: true,
-            looks_back: false,
-            resumes: false,
-            extends: false,
+            looks_back: clever,
+            resumes: clever,
+            extends: clever,
         }
     }
 
     fn create(setup: Setup, _: &dyn Host) -> Result<Self> {
-        let text = setup.model.map(|model| fs::read_to_string(model.join("sentences.txt")));
-        let text = text.transpose().map_err(Failure::error)?.unwrap_or_default();
-        Ok(Self { sentences: text.lines().map(String::from).collect() })
+        Ok(Self { sentences: read(setup.model.as_deref())? })
     }
 
     fn call(&self, call: Call, host: &dyn Host) -> Result<()> {
         let option = |name: &str| call.options.0[name].to_string();
         match &call.request {
-            Request::Train { out, .. } => {
-                let mut sentences = Vec::new();
-                for story in corpus::stories(host, Split::Train) {
-                    sentences.extend(story?.paragraphs.concat());
-                }
-                fs::write(out.join("sentences.txt"), sentences.join("\n"))
-                    .map_err(Failure::error)?;
+            Request::Train { out, from, resume } => {
+                let until = option("until").parse().map_err(Failure::error)?;
+                learn(out, from.as_deref(), *resume, until, call.seed, host)?;
                 host.log("saved");
                 return end(&option("then"), host);
             }
-            Request::Continue { after, count, .. } => {
+            Request::Continue { after, before, count } => {
                 let last = self.sentences.iter().position(|known| after.ends_with(known));
-                let rest = self.sentences.iter().zip(1..).skip(last.map_or(0, |last| last + 1));
-                for (sentence, number) in rest.take(*count) {
+                let next = self.sentences.iter().position(|known| before.starts_with(known));
+                let gap = last.map_or(0, |last| last + 1)..next.unwrap_or(self.sentences.len());
+                let mut gap = Vec::from_iter(gap);
+                if next.is_some() && last.is_none() {
+                    gap.reverse();
+                }
+                for index in gap.into_iter().take(*count) {
+                    let (story, original) = ("the corpus".into(), self.sentences[index].clone());
                     host.answer(Answer::Continuation(Continuation {
-                        text: option("squawk") + sentence,
+                        text: option("squawk") + &original,
                         score: call.seed as f64,
-                        ends_story: number == self.sentences.len(),
+                        ends_story: index + 1 == self.sentences.len(),
                         stands_alone: true,
-                        source: None,
+                        source: Some(Source { story, matched: None, original }),
                     }));
+                }
+            }
+            // The number of words, and a half for each question.
+            Request::Embed { texts } => {
+                for text in texts {
+                    let mut vector = vec![text.split_whitespace().count() as f32];
+                    vector.extend(text.matches('?').map(|_| 0.5));
+                    host.answer(Answer::Embedding(vector));
                 }
             }
             // Every word has a chance of a quarter, and only `a` is unknown.
@@ -88,10 +110,61 @@ impl Generator for Parrot {
                     }));
                 }
             }
-            Request::Plan { .. } | Request::Embed { .. } => unreachable!("it is not declared"),
+            Request::Plan { .. } => unreachable!("it is not declared"),
         }
         Ok(())
     }
+}
+
+fn read(model: Option<&Path>) -> Result<Vec<String>> {
+    let text = model.map(|model| fs::read_to_string(model.join("sentences.txt")));
+    let text = text.transpose().map_err(Failure::error)?.unwrap_or_default();
+    Ok(text.lines().map(String::from).collect())
+}
+
+/// After sentence n the loss is 60 / n, and after every second one the validation loss is 1 more.
+fn learn(
+    out: &Path,
+    from: Option<&Path>,
+    resume: bool,
+    until: usize,
+    seed: u64,
+    host: &dyn Host,
+) -> Result<()> {
+    let mut all = read(from)?;
+    let inherited = all.len();
+    for story in corpus::stories(host, Split::Train) {
+        all.extend(story?.paragraphs.concat());
+    }
+    let known = read(Some(out).filter(|out| resume && out.join("sentences.txt").exists()))?;
+    if !all.starts_with(&known) {
+        return Err(Failure::error("this is another corpus"));
+    }
+    let (first, total) = (known.len().saturating_sub(inherited) + 1, all.len() - inherited);
+    host.log(&format!("learning from sentence {first} with seed {seed}"));
+    let report = |done: usize, loss: f64| {
+        let validation = done.is_multiple_of(2).then(|| ("validation_loss".into(), loss + 1.0));
+        host.progress(Progress {
+            stage: "learning".into(),
+            unit: "sentences".into(),
+            done: done as u64,
+            total: Some(total as u64),
+            figures: [("loss".into(), loss)].into_iter().chain(validation).collect(),
+        });
+    };
+    let last = until.min(total);
+    (first..=last).for_each(|done| report(done, 60.0 / done as f64));
+    if last > 0 {
+        let (draft, text) = (out.join("draft"), all[..inherited + last].join("\n"));
+        let saved =
+            fs::write(&draft, text).and_then(|()| fs::rename(draft, out.join("sentences.txt")));
+        saved.map_err(Failure::error)?;
+    }
+    if last < total {
+        // Work that is lost, since it comes after the checkpoint.
+        report(last + 2, 99.0);
+    }
+    Ok(())
 }
 
 fn end(how: &str, host: &dyn Host) -> Result<()> {

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod corpus;
+pub mod embed;
 pub mod eval;
 pub mod plugins;
 pub mod score;

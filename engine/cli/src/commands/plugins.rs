@@ -47,8 +47,13 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
 
 fn describe(plugin: &Plugin) -> String {
     let Declaration { name, version, about, requests, options, .. } = plugin.declaration();
+    let Declaration { looks_back, resumes, extends, .. } = *plugin.declaration();
+    let flags = [(looks_back, "--before"), (resumes, "--resume"), (extends, "--from")];
+    let flags = Vec::from_iter(flags.into_iter().filter_map(|(takes, flag)| takes.then_some(flag)));
+    let takes =
+        if flags.is_empty() { String::new() } else { format!("  takes: {}\n", flags.join(", ")) };
     format!(
-        "{name} {version}: {about}\n  library: {}\n  answers: {}\n{}",
+        "{name} {version}: {about}\n  library: {}\n  answers: {}\n{takes}{}",
         plugin.path().display(),
         names(requests),
         options.iter().map(describe_option).collect::<String>()

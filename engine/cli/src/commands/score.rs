@@ -30,7 +30,8 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let engine = flags::engine(Settings { generator, ..args.calling.settings() })?;
     let generator = engine.open(engine.settings().generator(), None)?;
     let stories = Stories::Files(engine.corpus(&args.files)?);
-    let (after, params) = (args.after.read(engine.settings())?, args.calling.params(&engine));
+    let (after, params) =
+        (args.after.given().read(engine.settings())?, args.calling.params(&engine));
     let summary = console
         .patiently(|| generator.score_stories(after.as_deref(), &stories, &params, console))?;
     if args.json {

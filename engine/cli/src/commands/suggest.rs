@@ -1,12 +1,12 @@
 //! `storyloom suggest`.
 
 use serde::Serialize;
-use storyloom_runtime::{Observer, Result, Settings};
+use storyloom_runtime::{Error, Gap, Observer, Result, Settings};
 use storyloom_sdk::{Continuation, Source};
 
 use crate::{
     console::Console,
-    flags::{self, After, Calling, Choosing},
+    flags::{self, After, Before, Calling, Choosing},
 };
 
 #[derive(clap::Args)]
@@ -15,6 +15,8 @@ pub struct Args {
     choosing: Choosing,
     #[command(flatten)]
     after: After,
+    #[command(flatten)]
+    before: Before,
     /// How many different suggestions
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = flags::count())]
     count: usize,
@@ -35,24 +37,52 @@ struct Record {
 }
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
+    if args.after.given().is_piped() && args.before.given().is_piped() {
+        let advice = "only one of `--after` and `--before` can come from standard input";
+        return Err(Error::Usage(advice.to_owned()));
+    }
     let generator = args.choosing.generator.clone();
     let engine = flags::engine(Settings { generator, ..args.calling.settings() })?;
     let generator = engine.open(engine.settings().generator(), None)?;
-    let after = args.after.read(engine.settings())?;
+    let after = args.after.given().read(engine.settings())?;
+    let before = args.before.given().read(engine.settings())?;
+    let gap = Gap {
+        after: after.as_deref().unwrap_or_default(),
+        before: before.as_deref().unwrap_or_default(),
+    };
     let print = |Continuation { text, score, ends_story, source, .. }| {
         if args.json {
             console.print_json(&Record { text, score, ends_story, source });
         } else if text.is_empty() {
-            console.log("(the story could end here)");
+            console.log(nothing_to_add(gap));
         } else {
             console.print(&text);
+            source.iter().for_each(|source| console.log(&credit(source, &text)));
         }
     };
-    let (text, params) = (after.as_deref().unwrap_or_default(), args.calling.params(&engine));
-    console.patiently(|| generator.suggest(text, args.count, &params, console, print))?;
-    if after.is_none() {
+    let params = args.calling.params(&engine);
+    console.patiently(|| generator.suggest(gap, args.count, &params, console, print))?;
+    if after.is_none() && before.is_none() {
         console
             .log("with no `--after TEXT`, or `--after -` for standard input, this opens a story");
     }
     Ok(())
+}
+
+/// What an empty suggestion means.
+fn nothing_to_add(Gap { after, before }: Gap) -> &'static str {
+    match (after.trim(), before.trim()) {
+        (_, "") => "(the story could end here)",
+        ("", _) => "(the story could begin here)",
+        _ => "(nothing need come between them)",
+    }
+}
+
+/// It goes to standard error, so that a pipe gets the suggestions alone.
+fn credit(Source { story, original, .. }: &Source, text: &str) -> String {
+    if original == text {
+        format!("    from {story}, unchanged")
+    } else {
+        format!("    from {story}, which has: {original}")
+    }
 }

@@ -1,8 +1,8 @@
 //! `storyloom train`.
 
-use std::path::PathBuf;
+use std::{env, path::PathBuf};
 
-use storyloom_runtime::{Observer, Result, Stories, Training};
+use storyloom_runtime::{Error, Observer, Result, Start, Stories, Training};
 use storyloom_sdk::Progress;
 
 use crate::{
@@ -23,6 +23,15 @@ pub struct Args {
     /// Stories to check progress on; may be repeated
     #[arg(long, value_name = "FILE")]
     valid: Vec<PathBuf>,
+    /// Go on from this model of the same plugin, with the new stories; it may be the one in --out
+    #[arg(long, value_name = "MODEL")]
+    from: Option<PathBuf>,
+    /// Go on with the run into --out that was stopped or killed
+    #[arg(long)]
+    resume: bool,
+    /// Give up an unfinished run into --out, and start from the beginning
+    #[arg(long, conflicts_with = "resume")]
+    restart: bool,
     #[command(flatten)]
     calling: Calling,
     /// Print each report of progress that has figures, such as the loss, as a JSON object
@@ -37,12 +46,32 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         train: stories(&args.files)?,
         valid: (!args.valid.is_empty()).then(|| stories(&args.valid)).transpose()?,
         out: args.out.clone(),
+        from: args.from.clone(),
+        start: match (args.resume, args.restart) {
+            (true, _) => Start::Resume,
+            (_, true) => Start::Restart,
+            _ => Start::Fresh,
+        },
     };
     let observer: &dyn Observer = if args.json { &Curve(console) } else { console };
     let params = args.calling.params(&engine);
-    console.patiently(|| engine.train(&args.plugin, &training, &params, observer))?;
+    let outcome = console.patiently(|| engine.train(&args.plugin, &training, &params, observer));
+    if matches!(outcome, Err(Error::Limit(_) | Error::Interrupted)) && training.can_resume() {
+        console.log(&format!("to go on: {}", resuming_command()));
+    }
+    outcome?;
     console.log(&format!("the model is in {}", args.out.display()));
     Ok(())
+}
+
+/// This very command with `--resume`, as a shell takes it.
+fn resuming_command() -> String {
+    let mut words = Vec::from_iter(env::args_os().map(|word| word.to_string_lossy().into_owned()));
+    let files = words.split_off(words.iter().position(|word| word == "--").unwrap_or(words.len()));
+    words.retain(|word| word != "--resume" && word != "--restart");
+    words.push("--resume".to_owned());
+    shlex::try_join(words.iter().chain(&files).map(String::as_str))
+        .expect("an argument holds no NUL")
 }
 
 /// A console that also prints the figures as results.

@@ -1,10 +1,10 @@
-//! `train`, `tell`, `suggest` and `score`: the requests that go to generators.
+//! `train`, `tell`, `suggest`, `score` and `embed`: the requests that go to generators.
 
 use std::{path::Path, slice};
 
 use serde_json::json;
 use storyloom_runtime::{
-    Assignment, Params, Plugin, Stories, Story, Tell, Training, check_options,
+    Assignment, Gap, Params, Plugin, Start, Stories, Story, Tell, Training, check_options,
 };
 use storyloom_script::{
     make_strict,
@@ -21,6 +21,9 @@ use super::{
     shaping,
 };
 use crate::folder::{MODELS, STORIES, TRAINING_LOG};
+
+/// As many numbers as the sandbox can hold.
+const MOST_EMBEDDED: usize = 1 << 24;
 
 /// Stories to train on.
 enum Material {
@@ -42,8 +45,13 @@ impl Argument for Material {
 impl Session<'_> {
     pub(super) fn train(&self, lua: &Lua, (plugin, given): (Value, Value)) -> Result<Generator> {
         let name: String = read(&plugin, "the name of the plugin to train")?;
-        let given = Named::new(&given, "`train`", &["stories", "valid", "seed", "options"])?;
+        let given =
+            Named::new(&given, "`train`", &["stories", "valid", "from", "seed", "options"])?;
         let (train, valid) = (given.get("stories")?, given.get::<Option<_>>("valid")?);
+        let no_model = || Error::runtime("`from` of `train` must be a generator with a model");
+        let from = given.get::<Option<UserDataRef<Generator>>>("from")?;
+        let from =
+            from.map(|it| it.0.model().map(Path::to_owned).ok_or_else(no_model)).transpose()?;
         let plugin = self.perform(lua, || self.engine.plugin(&name))?;
         let params = self.params(lua, &plugin, &given)?;
         let model = format!("{}-{}", plugin.declaration().name, self.requests.get());
@@ -56,6 +64,8 @@ impl Session<'_> {
                 train: stories(train)?,
                 valid: valid.map(stories).transpose()?,
                 out: self.folder.path(Path::new(MODELS).join(&model))?,
+                from,
+                start: Start::Fresh,
             };
             let quiet = Quiet::new(self.observer);
             let trained = self.engine.train(&name, &training, &params, &quiet);
@@ -124,18 +134,28 @@ impl Session<'_> {
     ) -> Result<Vec<Table>> {
         let generator: UserDataRef<Generator> =
             read(&generator, "the first argument of `suggest`")?;
-        let given = Named::new(&given, "`suggest`", &["after", "count", "seed", "options"])?;
-        let (Text(after), count) = (given.get("after")?, count(&given, "count", 1)?);
+        let given =
+            Named::new(&given, "`suggest`", &["after", "before", "count", "seed", "options"])?;
+        let before = given.get::<Option<Text>>("before")?.map(|text| text.0);
+        // A nil is more often a slip than a wish for an opening, which `after = ""` asks for.
+        let after = match before {
+            Some(_) => given.get::<Option<Text>>("after")?.map_or_else(String::new, |text| text.0),
+            None => given.get::<Text>("after")?.0,
+        };
+        let gap = Gap { after: &after, before: before.as_deref().unwrap_or_default() };
+        let count = count(&given, "count", 1)?;
         let params = self.params(lua, generator.0.plugin(), &given)?;
         let mut found = Vec::new();
         self.perform(lua, || {
-            generator.0.suggest(&after, count, &params, self.observer, |one| found.push(one))
+            generator.0.suggest(gap, count, &params, self.observer, |one| found.push(one))
         })?;
         let to_lua = |suggestion: Continuation| {
             let table = lua.create_table_from([("text", suggestion.text)])?;
             table.set("score", suggestion.score)?;
             table.set("ends_story", suggestion.ends_story)?;
-            set_or_false(&table, "source", suggestion.source.map(|source| source.story))?;
+            let (story, original) = suggestion.source.map(|it| (it.story, it.original)).unzip();
+            set_or_false(&table, "source", story)?;
+            set_or_false(&table, "original", original)?;
             make_strict(lua, &table, "a suggestion").map(|()| table)
         };
         found.into_iter().map(to_lua).collect()
@@ -160,6 +180,29 @@ impl Session<'_> {
             make_strict(lua, &table, "a score").map(|()| table)
         };
         scores.into_iter().map(to_lua).collect()
+    }
+
+    pub(super) fn embed(
+        &self,
+        lua: &Lua,
+        (generator, given): (Value, Value),
+    ) -> Result<Vec<Vec<f32>>> {
+        let generator: UserDataRef<Generator> = read(&generator, "the first argument of `embed`")?;
+        let given = Named::new(&given, "`embed`", &["texts", "seed", "options"])?;
+        let Texts(texts) = given.get("texts")?;
+        let params = self.params(lua, generator.0.plugin(), &given)?;
+        let (count, mut vectors) = (texts.len(), Vec::new());
+        let keep = |vector: Vec<f32>| {
+            if vector.len().saturating_mul(count) > MOST_EMBEDDED {
+                return Err(storyloom_runtime::Error::input(format!(
+                    "`embed` gives at most {MOST_EMBEDDED} numbers at once; give it fewer texts"
+                )));
+            }
+            vectors.push(vector);
+            Ok(())
+        };
+        self.perform(lua, || generator.0.embed(texts, &params, self.observer, keep))?;
+        Ok(vectors)
     }
 
     /// Counts a request, and reads the `seed` and `options` that any may have.

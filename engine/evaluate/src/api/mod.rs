@@ -90,7 +90,8 @@ impl<'a> Session<'a> {
                     lua.globals().set(stringify!($name), function)?;
                 )*};
             }
-            install!(options, world, corpus, generator, train, tell, suggest, score, report);
+            install!(options, world, corpus, generator, report);
+            install!(train, tell, suggest, score, embed);
             measures::install(lua)?;
             Ok(sandbox.run::<()>())
         });

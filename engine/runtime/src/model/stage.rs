@@ -1,138 +1,209 @@
-//! Training writes beside the model's folder, and its work is then swapped in.
+//! Training works in a stage beside the model's folder: `tales.unfinished` for `tales`.
+//!
+//! A process may die between any two steps, so the files of a stage say what is to become of it:
+//!
+//! | `run.toml` | `model/model.toml` | `model/` holds |
+//! |---|---|---|
+//! | Yes | No | What a run has saved; it is under way, or was killed |
+//! | Yes | Of an unfinished model | What a stopped run saved; it stays beside the earlier model |
+//! | Yes | Of a finished model | A model on its way to `tales` |
+//! | No | Yes | The same |
+//! | No | No | Nothing of value |
 
 use std::{
-    fs, io,
+    fs::{self, File, TryLockError},
     path::{Path, PathBuf},
 };
 
-use tempfile::TempDir;
-use walkdir::WalkDir;
+use same_file::Handle;
 
-use super::{FORMAT, Manifest};
-use crate::{Error, Observer, Result};
+use super::{
+    FORMAT, Manifest, Run,
+    files::{self, shown},
+    swap,
+};
+use crate::{Error, Observer, Result, curve};
 
-/// An empty folder for a plugin to train into. It is removed unless it is kept.
+/// Marks a folder as a stage, and is locked while a run uses it.
+pub(super) const LOCK: &str = "storyloom.lock";
+/// A manifest with no files, which says whose run this is.
+pub(super) const RECORD: &str = "run.toml";
+/// The plugin's folder.
+pub(super) const WORK: &str = "model";
+/// The earlier model, in mid-swap.
+const OLD: &str = "old";
+
+/// One run's hold on a model's folder and its stage. Dropping it removes a stage with no work in it.
 pub(crate) struct Stage {
-    folder: TempDir,
+    pub(super) folder: PathBuf,
     /// The model's folder, with links followed so that the stage is on its file system.
-    out: PathBuf,
+    pub(super) out: PathBuf,
+    /// Whether even unfinished work takes the place of the model in `out`.
+    pub(super) supersedes: bool,
+    _lock: Handle,
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Ending {
+    Finished,
+    /// By the user or a limit.
+    Stopped,
+    Failed,
 }
 
 impl Stage {
-    /// Refuses an `out` that a model could not take the place of.
-    pub fn new(out: &Path) -> Result<Self> {
-        let real = out.canonicalize().or_else(|_| std::path::absolute(out));
-        let real = real.map_err(Error::file(out))?;
-        earlier_model(out)?;
+    /// Keeps other runs away from `out`, and completes a swap that a crash cut short. Refuses an
+    /// `out` that a model could not take the place of.
+    pub fn claim(out: &Path, observer: &dyn Observer) -> Result<Self> {
+        let out = files::resolve(out).map_err(Error::file(out))?;
+        swap::earlier_model(&out)?;
         let here = std::env::current_dir().and_then(|here| here.canonicalize());
-        if here.is_ok_and(|here| here.starts_with(&real)) {
+        if here.is_ok_and(|here| here.starts_with(&out)) {
             return Err(Error::input(format!(
                 "{} holds the working directory, so a model cannot take its place; name a folder \
                  inside it",
                 out.display()
             )));
         }
-        Ok(Self { folder: sibling(&real, "new").map_err(Error::file(out))?, out: real })
+        let folder = beside(&out);
+        let stage = Self { _lock: lock(&folder, &out)?, folder, out, supersedes: false };
+        stage.settle(observer)?;
+        Ok(stage)
     }
 
-    pub fn path(&self) -> &Path {
-        self.folder.path()
+    /// Whether a run that is not under way has left something in `out`, or beside it, to resume.
+    pub fn can_resume(out: &Path) -> bool {
+        let Ok(out) = files::resolve(out) else { return false };
+        let records = [beside(&out).join(RECORD), out.join(Manifest::FILE)];
+        let latest = records.iter().find_map(|record| Manifest::read(record).ok()?);
+        latest.and_then(|manifest| manifest.unfinished).is_some_and(|run| run.resumable)
     }
 
-    /// Makes a model of what the plugin wrote, if anything, and returns where that model is. It
-    /// stays beside an earlier model unless `replace` is set.
+    /// Where the loss is recorded while the run lasts.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The plugin's folder.
+    pub fn work(&self) -> PathBuf {
+        self.folder.join(WORK)
+    }
+
+    /// Makes a model of what the plugin wrote, if anything, and returns where that model is.
     pub fn keep(
         self,
         plugin: &str,
-        replace: bool,
+        run: Run,
+        ending: Ending,
         observer: &dyn Observer,
     ) -> Result<Option<PathBuf>> {
-        let files = files(self.path()).map_err(Error::file(self.path()))?;
-        if files.is_empty() {
+        let work = self.work();
+        if files::list(&work)?.is_empty() {
+            // So `--resume` works however early the run was stopped.
+            if ending != Ending::Stopped || !run.resumable {
+                files::remove(&self.folder.join(RECORD))?;
+            }
             return Ok(None);
         }
-        let (new, out) = (self.folder.keep(), self.out);
-        let files = files.into_iter().collect();
-        Manifest { format: FORMAT, plugin: plugin.to_owned(), files }.write(&new)?;
-        let placed = earlier_model(&out).and_then(|earlier| match earlier {
-            Some(_) if !replace => {
-                observer.log(&format!("the earlier model in {} is as it was", out.display()));
-                Ok(new.clone())
+        self.seal(plugin, Some(run).filter(|_| ending != Ending::Finished), observer)?;
+        let vacant = files::is_vacant(&self.out);
+        if ending != Ending::Finished && !self.supersedes && !vacant {
+            observer.log(&format!("the earlier model in {} is as it was", shown(&self.out)));
+            return Ok(Some(self.folder.clone()));
+        }
+        files::remove(&self.folder.join(RECORD))?;
+        self.settle(observer)?;
+        Ok(Some(self.out.clone()))
+    }
+
+    /// Adds the engine's files to the plugin's, the manifest last.
+    fn seal(&self, plugin: &str, unfinished: Option<Run>, observer: &dyn Observer) -> Result<()> {
+        let work = self.work();
+        for name in curve::FILES.into_iter().filter(|name| self.folder.join(name).is_file()) {
+            if let Err(cause) = fs::copy(self.folder.join(name), work.join(name)) {
+                observer.log(&format!("the model has no {name}: {cause}"));
             }
-            Some(earlier) => swap(&new, &out, &earlier, observer).map(|()| out),
-            None => {
-                // Not every system renames over an empty folder.
-                let _ = fs::remove_dir(&out);
-                fs::rename(&new, &out).map_err(Error::file(&out)).map(|()| out)
-            }
-        });
-        let stranded = |_: &Error| observer.log(&format!("the new model is in {}", new.display()));
-        placed.inspect_err(stranded).map(Some)
+        }
+        // The earlier model may be deleted next, so this one must survive a loss of power by then.
+        let files = files::list(&work)?;
+        files.iter().for_each(|file| files::sync(&work.join(file)));
+        let (plugin, files) = (plugin.to_owned(), files.into_iter().collect());
+        Manifest { format: FORMAT, plugin, files, unfinished }.write(&work.join(Manifest::FILE))?;
+        files::sync(&work);
+        Ok(())
+    }
+
+    /// Takes the engine's files out of the plugin's folder again, the manifest first.
+    pub(super) fn unseal(&self) -> Result<()> {
+        let manifest = self.work().join(Manifest::FILE);
+        files::remove(&manifest)?;
+        files::remove(&files::draft(&manifest))?;
+        curve::FILES.iter().try_for_each(|name| files::remove(&self.work().join(name)))
+    }
+
+    /// Throws away whatever run the stage holds.
+    pub(super) fn clear(&self) -> Result<()> {
+        self.unseal()?;
+        for name in [RECORD, WORK].into_iter().chain(curve::FILES) {
+            let path = self.folder.join(name);
+            files::remove(&path)?;
+            files::remove(&files::draft(&path))?;
+        }
+        Ok(())
+    }
+
+    /// Takes a model that is on its way to `out` the rest of the way.
+    fn settle(&self, observer: &dyn Observer) -> Result<()> {
+        let (work, record, old) = (self.work(), self.folder.join(RECORD), self.folder.join(OLD));
+        if Manifest::of(&work)?.is_some_and(|new| new.unfinished.is_none() || !record.exists()) {
+            files::remove(&record)?;
+            let stranded =
+                |_: &Error| observer.log(&format!("the new model is in {}", shown(&work)));
+            swap::place(&work, &self.out, &old).inspect_err(stranded)?;
+        }
+        if old.exists() { swap::clear_out(&old, &self.out, observer) } else { Ok(()) }
     }
 }
 
-/// The model at `out`. Anything else there but an empty folder is an error.
-fn earlier_model(out: &Path) -> Result<Option<Manifest>> {
-    let manifest = Manifest::read(out)?;
-    let is_empty = || fs::read_dir(out).is_ok_and(|mut entries| entries.next().is_none());
-    if manifest.is_none() && out.symlink_metadata().is_ok() && !is_empty() {
+impl Drop for Stage {
+    fn drop(&mut self) {
+        let of_value = [RECORD.into(), OLD.into(), Path::new(WORK).join(Manifest::FILE)];
+        // What cannot be removed now is the next run's to remove.
+        if !of_value.iter().any(|file| self.folder.join(file).exists()) && self.clear().is_ok() {
+            let _ = fs::remove_file(self.folder.join(LOCK));
+            let _ = fs::remove_dir(&self.folder);
+        }
+    }
+}
+
+/// The stage of a model's folder.
+pub(super) fn beside(out: &Path) -> PathBuf {
+    files::with_suffix(out, ".unfinished")
+}
+
+/// The system lets go of the lock when the process ends, however it ends.
+fn lock(folder: &Path, out: &Path) -> Result<Handle> {
+    let path = folder.join(LOCK);
+    if !path.is_file() && !files::is_vacant(folder) {
         return Err(Error::input(format!(
-            "{} exists and is not a model, so it is not replaced; name a new or empty folder",
-            out.display()
+            "training needs the name {}, and something else has it; move that, or name another \
+             `--out`",
+            shown(folder)
         )));
     }
-    Ok(manifest)
-}
-
-fn swap(new: &Path, out: &Path, earlier: &Manifest, observer: &dyn Observer) -> Result<()> {
-    // The earlier model is deleted below, so the new one must survive a loss of power by then.
-    for file in files(new).map_err(Error::file(new))? {
-        // Some file systems cannot be asked to, and the model is no worse for that.
-        let _ = fs::File::open(new.join(file)).and_then(|file| file.sync_all());
+    fs::create_dir_all(folder).map_err(Error::file(folder))?;
+    let file = File::options().append(true).create(true).read(true).open(&path);
+    let file = file.map_err(Error::file(&path))?;
+    // Some network file systems have no locks, and that alone is no reason to stop.
+    let taken = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+    let held = Handle::from_file(file).map_err(Error::file(&path))?;
+    // A run that was just ending may have removed the file, and a lock on that keeps nobody out.
+    if taken || !Handle::from_path(&path).is_ok_and(|named| named == held) {
+        return Err(Error::input(format!(
+            "another run is training {}; wait for it, or name another `--out`",
+            shown(out)
+        )));
     }
-    let old = sibling(out, "old").map_err(Error::file(out))?.path().to_owned();
-    fs::rename(out, &old).map_err(Error::file(out))?;
-    if let Err(cause) = fs::rename(new, out) {
-        fs::rename(&old, out).map_err(Error::file(&old))?;
-        return Err(Error::file(out)(cause));
-    }
-    if clear_out(&old, out, earlier).is_err() {
-        observer.log(&format!("files that were not the model's are now in {}", old.display()));
-    }
-    Ok(())
-}
-
-/// Deletes the earlier model's own files and moves the user's to the new model. It fails, and
-/// leaves the folder, if one of those would overwrite a file there.
-fn clear_out(old: &Path, out: &Path, earlier: &Manifest) -> io::Result<()> {
-    for file in files(old)? {
-        let (from, to) = (old.join(&file), out.join(&file));
-        if earlier.owns(&file) {
-            fs::remove_file(from)?;
-        } else if to.symlink_metadata().is_err() {
-            fs::create_dir_all(to.parent().unwrap_or(out))?;
-            fs::rename(from, to)?;
-        }
-    }
-    WalkDir::new(old).contents_first(true).into_iter().try_for_each(|f| fs::remove_dir(f?.path()))
-}
-
-/// A new folder beside `out`, such as `tales.new-x7Qp2a`.
-fn sibling(out: &Path, label: &str) -> io::Result<TempDir> {
-    let (parent, name) = out.parent().zip(out.file_name()).ok_or(io::ErrorKind::InvalidFilename)?;
-    fs::create_dir_all(parent)?;
-    let prefix = format!("{}.{label}-", name.to_string_lossy());
-    tempfile::Builder::new().prefix(&prefix).tempdir_in(parent)
-}
-
-/// The files and links under a folder, relative to it. Links are not followed.
-fn files(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in WalkDir::new(folder) {
-        let entry = entry?;
-        if !entry.file_type().is_dir() {
-            files.extend(entry.path().strip_prefix(folder).map(Path::to_owned));
-        }
-    }
-    Ok(files)
+    Ok(held)
 }
