@@ -1,4 +1,4 @@
-// out[column] = the sum of that column
+// out[column] += the sum of that column
 //
 // A workgroup takes 32 columns, with 8 invocations sharing the rows of each.
 
@@ -7,7 +7,6 @@ struct Parameters {
     terms: u32,
     rows: u32,
     columns: u32,
-    add: u32,
 }
 
 @group(0) @binding(0) var<uniform> p: Parameters;
@@ -32,9 +31,6 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_inde
         for (var share = 1u; share < SHARES; share++) {
             sum += partial[thread + share * WIDTH];
         }
-        if p.add != 0u {
-            sum += out[p.out + column];
-        }
-        out[p.out + column] = sum;
+        out[p.out + column] += sum;
     }
 }

@@ -19,29 +19,18 @@ struct Parameters {
 @compute @workgroup_size(THREADS)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let row = p.logits + group.x * p.columns;
-
-    // The sum is rescaled whenever the greatest logit so far rises.
-    var own_greatest = LOWEST;
-    var sum = 0.0;
+    var own = NO_TERMS;
     for (var column = thread; column < p.columns; column += THREADS) {
-        let logit = logits[row + column] + bias[p.bias + column];
-        let raised = max(own_greatest, logit);
-        sum = sum * weight(own_greatest - raised) + weight(logit - raised);
-        own_greatest = raised;
+        own = include(own, logits[row + column] + bias[p.bias + column]);
     }
-    let greatest = workgroup_max(thread, own_greatest);
-    let total = workgroup_sum(thread, sum * weight(own_greatest - greatest));
+    let all = workgroup_denominator(thread, own);
 
     let wanted = targets[p.targets + group.x];
-    let scale = select(p.scale, 0.0, wanted == PADDING);
-    if wanted == PADDING && thread == 0u {
-        scores[p.scores + group.x] = 0.0;
-    }
     for (var column = thread; column < p.columns; column += THREADS) {
-        let logit = logits[row + column] + bias[p.bias + column] - greatest;
-        logits[row + column] = scale * (weight(logit) / total - f32(column == wanted));
+        let logit = logits[row + column] + bias[p.bias + column] - all.greatest;
+        logits[row + column] = p.scale * (weight(logit) / all.total - f32(column == wanted));
         if column == wanted {
-            scores[p.scores + group.x] = logit - log(total);
+            scores[p.scores + group.x] = logit - log(all.total);
         }
     }
 }

@@ -44,7 +44,8 @@ impl Networks {
             (closed, Request::Create { .. }) => closed.insert(open(self.choice, log)?),
             (_, Request::Use(id, _) | Request::Free(id)) => return Err(service::unknown(*id)),
         };
-        service.serve(control, &request.data)
+        // From one of its own threads, the pool shares out each operation with no system call.
+        rayon::scope(|_| service.serve(control, &request.data))
     }
 }
 

@@ -40,3 +40,13 @@ impl<B> Matrix<B> {
         self.start + rows.start * self.columns
     }
 }
+
+/// `0..count` in `parts` ranges of even length.
+pub fn shares(count: usize, parts: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+    (0..parts).map(move |part| part * count / parts..(part + 1) * count / parts)
+}
+
+/// `0..count` in as few even ranges as will do, none longer than `longest`.
+pub fn runs(count: usize, longest: usize) -> impl Iterator<Item = Range<usize>> + Clone {
+    shares(count, count.div_ceil(longest))
+}

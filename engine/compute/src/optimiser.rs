@@ -1,8 +1,11 @@
-//! Adam, with the gradient clipped to a norm.
+//! AdamW, with the gradient clipped to a norm.
 
-use storyloom_sdk::network::Update;
+use storyloom_sdk::network::{Description, Update};
 
-use crate::device::{AdamStep, Device, Owned, Store};
+use crate::{
+    device::{AdamStep, Device, Owned},
+    weights::{Weights, is_bias},
+};
 
 const BETA1: f32 = 0.9;
 const BETA2: f32 = 0.99;
@@ -12,53 +15,44 @@ const EPSILON: f32 = 1e-8;
 const RUNS: usize = 128;
 
 pub struct Adam<D: Device> {
-    moments: Vec<[Owned<D>; 2]>,
-    squares: Owned<D>,
+    /// The backward pass adds to these, and a step leaves them zero.
+    pub gradients: Weights<D>,
+    pub means: Weights<D>,
+    pub squares: Weights<D>,
+    run_sums: Owned<D>,
     squared_norm: Owned<D>,
-    steps: i32,
 }
 
 impl<D: Device> Adam<D> {
-    pub fn new(device: &mut D, weights: &[&Owned<D>]) -> Self {
-        let moments = |of: &&Owned<D>| [(); 2].map(|()| device.zeros(of.rows, of.columns));
-        Self {
-            moments: weights.iter().map(moments).collect(),
-            squares: device.zeros(weights.len() * RUNS, 1),
-            squared_norm: device.zeros(1, 1),
-            steps: 0,
-        }
+    pub fn new(device: &mut D, description: &Description) -> Self {
+        let [gradients, means, squares] = [(); 3].map(|()| Weights::zeros(device, description));
+        let run_sums = device.zeros(gradients.0.len() * RUNS, 1);
+        Self { gradients, means, squares, run_sums, squared_norm: device.zeros(1, 1) }
     }
 
     /// Moves each matrix of weights against its gradient.
-    pub fn step(
-        &mut self,
-        device: &mut D,
-        weights: &mut [&mut Owned<D>],
-        gradients: &[&Owned<D>],
-        update: Update,
-    ) {
-        for (index, gradient) in gradients.iter().enumerate() {
-            device.sum_squares(
-                self.squares.part_mut(index * RUNS..(index + 1) * RUNS),
-                gradient.all(),
-            );
+    pub fn step(&mut self, device: &mut D, weights: &mut Weights<D>, update: Update) {
+        for (first, gradient) in (0..).step_by(RUNS).zip(self.gradients.0.values()) {
+            device.sum_squares(self.run_sums.part_mut(first..first + RUNS), gradient.all());
         }
-        device.column_sums(self.squared_norm.all_mut(), self.squares.all(), Store::Replace);
+        device.clear(self.squared_norm.all_mut());
+        device.column_sums(self.squared_norm.all_mut(), self.run_sums.all());
 
-        self.steps = self.steps.saturating_add(1);
-        let correction = (1.0 - BETA2.powi(self.steps)).sqrt() / (1.0 - BETA1.powi(self.steps));
-        let step = AdamStep {
-            rate: update.learning_rate * correction,
-            beta1: BETA1,
-            beta2: BETA2,
-            epsilon: EPSILON,
-            clip: update.clip,
-        };
-        for ((weights, gradient), moments) in
-            weights.iter_mut().zip(gradients).zip(&mut self.moments)
-        {
-            let moments = moments.each_mut().map(|moment| moment.all_mut());
-            device.adam(weights.all_mut(), moments, gradient.all(), self.squared_norm.all(), step);
+        // The moments start at zero, and have come this far towards their true means.
+        let [mean, square] = [BETA1, BETA2].map(|beta| 1.0 - beta.powf(update.step as f32 + 1.0));
+        for (&weight, values) in &mut weights.0 {
+            let decay = if is_bias(weight) { 0.0 } else { update.weight_decay };
+            let step = AdamStep {
+                rate: update.learning_rate * square.sqrt() / mean,
+                beta1: BETA1,
+                beta2: BETA2,
+                epsilon: EPSILON * square.sqrt(),
+                clip: update.clip,
+                shrink: (1.0 - update.learning_rate * decay).max(0.0),
+            };
+            let moments = [self.means[weight].all_mut(), self.squares[weight].all_mut()];
+            let gradient = self.gradients[weight].all_mut();
+            device.adam(values.all_mut(), moments, gradient, self.squared_norm.all(), step);
         }
     }
 }

@@ -5,12 +5,25 @@ use std::sync::Mutex;
 use storyloom_compute::{DeviceChoice, Networks};
 use storyloom_sdk::{
     Host, Message, Notice, Result,
-    network::{Cell, Command, Description, Draw, Network, NetworkId, Request, Update},
+    network::{
+        Cache, Cell, Command, Description, Draw, Network, NetworkId, Part::Value, Request,
+        Sampling, Update, Weight,
+    },
 };
 
-const SMALL: Description =
-    Description { cell: Cell::Elman, vocabulary: 9, embedding: 4, hidden: 6 };
-const UPDATE: Update = Update { learning_rate: 0.05, clip: 1.0 };
+const SMALL: Description = Description {
+    cell: Cell::Elman,
+    vocabulary: 9,
+    embedding: 4,
+    hidden: 6,
+    layers: 1,
+    tied: false,
+    cutoffs: Vec::new(),
+};
+const UPDATE: Update =
+    Update { step: 0, learning_rate: 0.05, clip: 1.0, weight_decay: 0.0, dropout: 0.0, seed: 0 };
+const PLAIN: Sampling = Sampling { temperature: 1.0, top_k: 0, top_p: 1.0 };
+const CACHE: Cache = Cache { size: 10, sharpness: 1.0, share: 0.1 };
 
 struct Engine(Networks, Mutex<Vec<String>>);
 
@@ -60,6 +73,9 @@ fn absurd_networks_are_refused() {
     refused(create(Description { hidden: usize::MAX, ..SMALL }), "hidden layer's size");
     refused(create(Description { embedding: 0, ..SMALL }), "embedding's size");
     refused(create(Description { vocabulary: 200_000, hidden: 4000, ..SMALL }), "200000 × 4000");
+    refused(create(Description { layers: 0, ..SMALL }), "layers is 0");
+    refused(create(Description { cutoffs: vec![4, 4], ..SMALL }), "cutoff is 4");
+    refused(create(Description { cutoffs: vec![9], ..SMALL }), "cutoff is 9");
     refused((0..17).try_for_each(|_| create(SMALL).map(drop)), "number of networks");
 }
 
@@ -68,7 +84,7 @@ fn a_malformed_request_is_refused_and_changes_nothing() {
     let engine = &Engine::new(DeviceChoice::Cpu);
     let network = Network::create(engine, SMALL, Some(1)).unwrap();
     network.set_state(engine, &[0.5; 12]).unwrap();
-    let weights = network.weights(engine, "output").unwrap();
+    let weights = network.weights(engine, Weight::Output(0), Value).unwrap();
     let draws = |chance, forbidden: &[u32]| vec![Draw { chance, forbidden: forbidden.into() }; 2];
     let raw = |command, bytes| {
         engine
@@ -84,20 +100,31 @@ fn a_malformed_request_is_refused_and_changes_nothing() {
     refused(network.step(engine, &[1, u32::MAX]), "a token is 4294967295");
     refused(network.train(engine, &[1, 2], &[3, 9], UPDATE), "a token is 9");
     refused(network.train(engine, &[1, 2], &[3, 4], Update { clip: 0.0, ..UPDATE }), "clip is 0");
-    refused(network.sample(engine, &[1, 2], 1.0, vec![]), "needs 2 draws");
-    refused(network.sample(engine, &[1; 4], 1.0, draws(0.5, &[])), "needs 2 inputs");
-    refused(network.sample(engine, &[1, 2], -1.0, draws(0.5, &[])), "temperature");
-    refused(network.sample(engine, &[1, 2], 1.0, draws(1.0, &[])), "chance");
-    refused(network.sample(engine, &[1, 2], 1.0, draws(0.5, &[9])), "a token is 9");
-    refused(network.sample(engine, &[1, 2], 1.0, draws(0.5, &Vec::from_iter(0..9))), "forbidden");
-    refused(network.weights(engine, "gates"), "no weights `gates`");
-    refused(network.set_weights(engine, "output", &[0.0; 5]), "needs 54 values");
-    refused(network.set_weights(engine, "output", &[f32::NAN; 54]), "value 0 is NaN");
+    refused(network.sample(engine, &[1, 2], PLAIN, vec![]), "needs 2 draws");
+    refused(network.sample(engine, &[1; 4], PLAIN, draws(0.5, &[])), "needs 2 inputs");
+    refused(
+        network.sample(engine, &[1, 2], Sampling { temperature: -1.0, ..PLAIN }, draws(0.5, &[])),
+        "temperature",
+    );
+    refused(network.sample(engine, &[1, 2], PLAIN, draws(1.0, &[])), "chance");
+    refused(network.sample(engine, &[1, 2], PLAIN, draws(0.5, &[9])), "a token is 9");
+    refused(network.sample(engine, &[1, 2], PLAIN, draws(0.5, &Vec::from_iter(0..9))), "forbidden");
+    refused(network.weights(engine, Weight::Input(1), Value), "no weights `input.1`");
+    refused(network.set_weights(engine, Weight::Output(0), Value, &[0.0; 5]), "needs 216 bytes");
+    refused(
+        network.set_weights(engine, Weight::Output(0), Value, &[f32::NAN; 54]),
+        "value 0 is NaN",
+    );
     refused(network.set_state(engine, &[]), "rows is 0");
     refused(network.set_state(engine, &[0.0; 7]), "values of state");
+    refused(network.train(engine, &[1, 2], &[3, 4], Update { dropout: 1.0, ..UPDATE }), "dropout");
+    refused(network.set_cache(engine, Some(Cache { size: 0, ..CACHE }), &[]), "cache's size");
+    refused(network.set_cache(engine, Some(CACHE), &[0; 30]), "bytes of cache");
+    network.set_cache(engine, Some(CACHE), &[]).unwrap();
+    refused(network.step(engine, &[1, 2]), "needs 1 row");
 
     assert_eq!(network.state(engine).unwrap(), [0.5; 12]);
-    assert_eq!(network.weights(engine, "output").unwrap(), weights);
+    assert_eq!(network.weights(engine, Weight::Output(0), Value).unwrap(), weights);
 }
 
 #[test]

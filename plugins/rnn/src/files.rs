@@ -11,7 +11,7 @@ use safetensors::{Dtype, SafeTensors, tensor::TensorView};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use storyloom_sdk::{
     Failure, Host, Result,
-    network::{self, Description, Network},
+    network::{self, Description, Network, Part},
 };
 use tempfile::{Builder, NamedTempFile};
 
@@ -39,8 +39,11 @@ struct Version {
 
 /// Writes all the files beside their places before it moves any, so a failure changes nothing.
 pub fn save(folder: &Path, model: &Model, host: &dyn Host) -> Result<()> {
-    let settings =
-        Settings { format: FORMAT, network: *model.network.description(), quotes: model.quotes };
+    let settings = Settings {
+        format: FORMAT,
+        network: model.network.description().clone(),
+        quotes: model.quotes,
+    };
     let contents = [
         (WEIGHTS, pack(&model.network, host)?),
         (
@@ -72,8 +75,10 @@ fn stage(folder: &Path, bytes: &[u8]) -> std::io::Result<NamedTempFile> {
 
 fn pack(network: &Network, host: &dyn Host) -> Result<Vec<u8>> {
     let shapes = network.description().weights();
-    let values: Vec<_> =
-        shapes.iter().map(|(name, _)| network.weights(host, name)).collect::<Result<_>>()?;
+    let values: Vec<_> = shapes
+        .iter()
+        .map(|&(name, _)| network.weights(host, name, Part::Value))
+        .collect::<Result<_>>()?;
     // A sound loss does not rule this out, and `load` would refuse the file.
     if let Some(weight) = values.iter().find_map(|values| ruined(values)) {
         return Err(Failure::Error(format!(
@@ -81,7 +86,10 @@ fn pack(network: &Network, host: &dyn Host) -> Result<Vec<u8>> {
         )));
     }
     let views = shapes.iter().zip(&values).map(|(&(name, shape), values)| {
-        Ok((name, TensorView::new(Dtype::F32, shape.to_vec(), bytemuck::cast_slice(values))?))
+        Ok((
+            name.to_string(),
+            TensorView::new(Dtype::F32, shape.to_vec(), bytemuck::cast_slice(values))?,
+        ))
     });
     let views = views.collect::<std::result::Result<Vec<_>, _>>();
     views.and_then(|views| safetensors::serialize(views, None)).map_err(Failure::error)
@@ -109,7 +117,7 @@ pub fn load(folder: &Path, host: &dyn Host) -> Result<Model> {
     let tensors = SafeTensors::deserialize(&bytes).map_err(|cause| at(&path, cause))?;
     let mut matrices = Vec::new();
     for (name, shape) in settings.network.weights() {
-        let tensor = tensors.tensor(name).map_err(|cause| at(&path, cause))?;
+        let tensor = tensors.tensor(&name.to_string()).map_err(|cause| at(&path, cause))?;
         if tensor.dtype() != Dtype::F32 || tensor.shape() != shape {
             return Err(at(&path, format!("`{name}` is not F32 {shape:?}, as {SETTINGS} implies")));
         }
@@ -122,7 +130,7 @@ pub fn load(folder: &Path, host: &dyn Host) -> Result<Model> {
 
     let network = Network::create(host, settings.network, None)?;
     for (name, values) in matrices {
-        network.set_weights(host, name, &values)?;
+        network.set_weights(host, name, Part::Value, &values)?;
     }
     Ok(Model::new(network, vocabulary, settings.quotes))
 }

@@ -41,6 +41,9 @@ impl Recipe {
                 vocabulary,
                 embedding: options.embedding.unwrap_or(embedding),
                 hidden: options.hidden.unwrap_or(hidden),
+                layers: 1,
+                tied: false,
+                cutoffs: Vec::new(),
             },
             epochs: options.epochs.unwrap_or(epochs.min(BUDGET / tokens).max(least_epochs)),
             rows,
@@ -48,6 +51,10 @@ impl Recipe {
             peak: Update {
                 learning_rate: options.learning_rate.unwrap_or(learning_rate),
                 clip: options.clip,
+                step: 0,
+                weight_decay: 0.0,
+                dropout: 0.0,
+                seed: 0,
             },
         }
     }
@@ -56,7 +63,11 @@ impl Recipe {
     pub fn update(&self, step: usize, steps: usize) -> Update {
         let rising = (step + 1) as f32 / steps.div_ceil(50) as f32;
         let falling = (steps - step) as f32 / steps as f32;
-        Update { learning_rate: self.peak.learning_rate * rising.min(falling), ..self.peak }
+        Update {
+            step: step as u64,
+            learning_rate: self.peak.learning_rate * rising.min(falling),
+            ..self.peak
+        }
     }
 }
 

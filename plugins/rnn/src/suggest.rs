@@ -4,7 +4,10 @@ use std::collections::HashSet;
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use storyloom_sdk::{Answer, Continuation, Failure, Host, Result, network::Draw};
+use storyloom_sdk::{
+    Answer, Continuation, Failure, Host, Result,
+    network::{Draw, Sampling},
+};
 
 use crate::{
     draft::{Brief, Draft},
@@ -83,7 +86,8 @@ fn draw(
         let draws = going
             .iter()
             .map(|draft| Draw { chance: random.random(), forbidden: draft.forbidden(is_last) });
-        let drawn = network.sample(host, &inputs, options.temperature, draws.collect())?;
+        let sampling = Sampling { temperature: options.temperature, top_k: 0, top_p: 1.0 };
+        let drawn = network.sample(host, &inputs, sampling, draws.collect())?;
         going.iter_mut().zip(drawn).for_each(|(draft, (token, score))| draft.push(token, score));
 
         if going.iter().all(|draft| draft.has_ended()) {

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use storyloom_sdk::{
     Failure, Host, Progress, Result,
     corpus::{self, Split},
-    network::{Network, Token},
+    network::{Network, Part, Token, Weight},
 };
 
 use crate::{
@@ -40,13 +40,14 @@ pub fn train(out: &Path, options: &Training, seed: u64, host: &dyn Host) -> Resu
 
     let total: usize = counts.iter().sum();
     let recipe = Recipe::new(options, &stories, counts.len());
-    let Recipe { description, epochs, rows, window, peak } = recipe;
+    let Recipe { description, epochs, rows, window, peak } = &recipe;
     host.log(&format!(
         "{total} tokens of {} kinds; epochs={epochs} embedding={} hidden={} batch={rows} window={window} learning_rate={}",
         description.vocabulary, description.embedding, description.hidden, peak.learning_rate,
     ));
-    let model = Model::new(Network::create(host, description, Some(seed))?, vocabulary, quotes);
-    let valid = (!valid.is_empty()).then(|| Batches::new(&valid, rows, window));
+    let model =
+        Model::new(Network::create(host, description.clone(), Some(seed))?, vocabulary, quotes);
+    let valid = (!valid.is_empty()).then(|| Batches::new(&valid, *rows, *window));
     let mut run = Run { host, out, model: &model, recipe, counts, valid, steps: 0, saved: None };
     let ending = run.train(stories, seed);
     ending.and(model.network.free(host))
@@ -97,7 +98,7 @@ impl Run<'_> {
     fn train(&mut self, mut stories: Vec<Vec<Token>>, seed: u64) -> Result<()> {
         // The network starts as the unigram model, and has only context to learn.
         let bias: Vec<f32> = self.counts.iter().map(|&count| (count as f32 + 0.5).ln()).collect();
-        self.model.network.set_weights(self.host, "output_bias", &bias)?;
+        self.model.network.set_weights(self.host, Weight::OutputBias, Part::Value, &bias)?;
 
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         for epoch in 1..=self.recipe.epochs {
@@ -140,7 +141,8 @@ impl Run<'_> {
         let loss = self.pass(&stage, batches, |batch| {
             let update = self.recipe.update(steps, all_steps);
             steps += 1;
-            Ok(network.train(host, &batch.inputs, &batch.targets, update)?.into())
+            network.train(host, &batch.inputs, &batch.targets, update)?;
+            Ok(network.loss(host)?.into())
         });
         self.steps = steps;
         let mut line = format!("{stage}: training loss {:.3}", loss?);

@@ -1,120 +1,221 @@
-//! Matrix products: dot products for the few rows of sampling, and `gemm` for the rest.
+//! Matrix products: blocks for the threads and the caches, and tiles for the registers.
+//!
+//! A general library lays its right factor out afresh for each product. Here that factor is mostly
+//! weights, which a recurrence and sampling use many times on a few rows, so its `panels` are kept.
+//! Each sum runs in one order, whatever the number of rows or threads.
+
+#![allow(unsafe_code)]
+
+use std::{ops::Range, sync::PoisonError};
 
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
-use super::Cpu;
-use crate::device::{In, Out, Store, Transpose};
+use super::{Cpu, panels::Panels};
+use crate::{
+    device::{In, Out, Store, Transpose},
+    matrix::{runs, shares},
+};
 
-/// Up to this many rows, reading the weights once as they lie beats packing them.
-const FEW_ROWS: usize = 16;
+/// A tile's most rows. With its vectors, it fills three quarters of the registers.
+const TILE_ROWS: usize = 6;
+
+/// The most rows and depth of a block of the left factor, which stays in the second cache.
+const BLOCK_ROWS: usize = 192;
+const BLOCK_DEPTH: usize = 512;
 
 /// About how many multiplications are worth handing to another thread.
-const GRAIN: usize = 1 << 21;
+const GRAIN: usize = 1 << 20;
+
+/// A product with fewer rows takes as long as one with this many: it waits for memory.
+const MEMORY_BOUND: usize = 8;
 
 pub fn matmul(out: Out<Cpu>, left: In<Cpu>, right: In<Cpu>, transpose: Transpose, store: Store) {
-    if transpose == Transpose::Right && store == Store::Replace && left.rows <= FEW_ROWS {
-        dot_products(out, left, right);
-    } else {
-        blocked(out, left, right, transpose, store);
-    }
-}
-
-#[allow(unsafe_code)]
-fn blocked(out: Out<Cpu>, left: In<Cpu>, right: In<Cpu>, transpose: Transpose, store: Store) {
-    // A factor's rows and columns as it is multiplied, and the strides between them.
-    let layout = |factor: In<Cpu>, transposed: bool| match (factor.rows, factor.columns) {
-        (rows, columns) if transposed => ([columns, rows], [1, columns as isize]),
-        (rows, columns) => ([rows, columns], [columns as isize, 1]),
+    let shape = |factor: In<Cpu>, side| match transpose == side {
+        true => [factor.columns, factor.rows],
+        false => [factor.rows, factor.columns],
     };
-    let ([rows, depth], left_strides) = layout(left, transpose == Transpose::Left);
-    let ([right_depth, columns], right_strides) = layout(right, transpose == Transpose::Right);
+    let ([rows, depth], [right_depth, columns]) =
+        (shape(left, Transpose::Left), shape(right, Transpose::Right));
     assert_eq!([rows, columns, depth], [out.rows, out.columns, right_depth]);
-    let threads = (rows * columns * depth / GRAIN).clamp(1, rayon::current_num_threads());
-    // SAFETY: each pointer is to a slice of the shape that was just checked, which the strides stay
-    // within, and `out` is borrowed mutably, so it overlaps neither factor.
-    unsafe {
-        gemm::gemm(
-            rows,
-            columns,
-            depth,
-            out.values_mut().as_mut_ptr(),
-            1,
-            columns as isize,
-            store == Store::Add,
-            left.values().as_ptr(),
-            left_strides[1],
-            left_strides[0],
-            right.values().as_ptr(),
-            right_strides[1],
-            right_strides[0],
-            1.0,
-            1.0,
-            false,
-            false,
-            false,
-            gemm::Parallelism::Rayon(threads),
-        );
+
+    let width = Arch::new().dispatch(PanelWidth);
+    let mut kept = right.buffer.panels.lock().unwrap_or_else(PoisonError::into_inner);
+    let product = Product {
+        out: Shared(out.values_mut().as_mut_ptr()),
+        left,
+        left_transposed: transpose == Transpose::Left,
+        panels: Panels::of(&mut kept, right, transpose == Transpose::Right, width),
+        columns,
+        depth,
+        store,
+    };
+
+    let panels = columns.div_ceil(width);
+    let work = rows.max(MEMORY_BOUND) * columns * depth;
+    let threads = (work / GRAIN).clamp(1, rayon::current_num_threads());
+    let bands = if rows >= 2 * threads * BLOCK_ROWS { 1 } else { panels.min(threads) };
+    let blocks = rows.div_ceil(BLOCK_ROWS).next_multiple_of(threads.div_ceil(bands)).min(rows);
+    let blocks: Vec<_> = shares(panels, bands)
+        .flat_map(|panels| shares(rows, blocks).map(move |rows| (rows, panels.clone())))
+        .collect();
+    blocks.into_par_iter().for_each_init(Vec::new, |scratch, (rows, panels)| {
+        Arch::new().dispatch(Block { product: &product, rows, panels, scratch });
+    });
+}
+
+/// How many columns a panel has: a tile's most vectors.
+struct PanelWidth;
+
+impl PanelWidth {
+    const fn of<S: Simd>() -> usize {
+        S::F32_LANES * if S::REGISTER_COUNT >= 32 { 4 } else { 2 }
     }
 }
 
-/// `out = left × rightᵀ`. Each thread takes a band of `right`'s rows, which are `out`'s columns.
-fn dot_products(out: Out<Cpu>, left: In<Cpu>, right: In<Cpu>) {
-    let (columns, depth) = (out.columns, left.columns);
-    let band = (GRAIN / 4 / left.len()).max(1).next_multiple_of(16);
-    let mut bands: Vec<Vec<&mut [f32]>> = (0..columns.div_ceil(band)).map(|_| Vec::new()).collect();
-    for row in out.values_mut().chunks_mut(columns) {
-        bands.iter_mut().zip(row.chunks_mut(band)).for_each(|(band, part)| band.push(part));
+impl WithSimd for PanelWidth {
+    type Output = usize;
+
+    fn with_simd<S: Simd>(self, _: S) -> usize {
+        Self::of::<S>()
     }
-    (bands.into_par_iter().zip(right.values().par_chunks(band * depth)))
-        .for_each(|(out, right)| Arch::new().dispatch(Band { out, left, right }));
 }
 
-struct Band<'a> {
-    out: Vec<&'a mut [f32]>,
+/// The start of a product's output.
+struct Shared(*mut f32);
+
+// SAFETY: each block writes only its own rows and panels, and no two blocks share both.
+unsafe impl Sync for Shared {}
+
+struct Product<'a> {
+    out: Shared,
     left: In<'a, Cpu>,
-    right: &'a [f32],
+    left_transposed: bool,
+    panels: &'a [f32],
+    columns: usize,
+    depth: usize,
+    store: Store,
 }
 
-impl WithSimd for Band<'_> {
+/// The part of a product that one thread does at a time.
+struct Block<'a> {
+    product: &'a Product<'a>,
+    rows: Range<usize>,
+    panels: Range<usize>,
+    scratch: &'a mut Vec<f32>,
+}
+
+impl WithSimd for Block<'_> {
     type Output = ();
 
     #[inline(always)]
-    fn with_simd<S: Simd>(mut self, simd: S) {
-        let depth = self.left.columns;
-        // Four columns at a time keep the multipliers busy, and share each load of `left`.
-        for (index, four) in self.right.chunks(4 * depth).enumerate() {
-            let count = four.len() / depth;
-            let column = |column: usize| &four[column.min(count - 1) * depth..][..depth];
-            let columns = [column(0), column(1), column(2), column(3)];
-            for (row, out) in self.out.iter_mut().enumerate() {
-                let dots = dots(simd, self.left.row(row), columns);
-                match out[4 * index..].first_chunk_mut() {
-                    Some(out) => *out = dots,
-                    None => out[4 * index..].copy_from_slice(&dots[..count]),
+    fn with_simd<S: Simd>(self, simd: S) {
+        let Self { product, rows, panels, scratch } = self;
+        let Product { left, columns, .. } = *product;
+        let width = PanelWidth::of::<S>();
+        for depth in runs(product.depth, BLOCK_DEPTH) {
+            // The block's values, and the strides between its rows and between its depths.
+            let (block, strides) = if product.left_transposed {
+                scratch.clear();
+                for line in depth.clone() {
+                    scratch.extend_from_slice(&left.row(line)[rows.clone()]);
+                }
+                (&scratch[..], [1, rows.len()])
+            } else {
+                (&left.values()[rows.start * left.columns + depth.start..], [left.columns, 1])
+            };
+            for panel in panels.clone() {
+                let lines = (panel * product.depth + depth.start) * width;
+                let lines = &product.panels[lines..][..depth.len() * width];
+                for tile_rows in runs(rows.len(), TILE_ROWS) {
+                    let corner = (rows.start + tile_rows.start) * columns + panel * width;
+                    let tile = Tile {
+                        out: product.out.0.wrapping_add(corner),
+                        out_stride: columns,
+                        columns: width.min(columns - panel * width),
+                        left: &block[tile_rows.start * strides[0]..],
+                        strides,
+                        lines,
+                        add: product.store == Store::Add || depth.start > 0,
+                    };
+                    // SAFETY: the tile lies in this block's own rows and panels of the output,
+                    // whose shape `matmul` checked and which it has borrowed mutably.
+                    unsafe { tile.run(simd, tile_rows.len()) };
                 }
             }
         }
     }
 }
 
-#[inline(always)]
-fn dots<S: Simd>(simd: S, row: &[f32], columns: [&[f32]; 4]) -> [f32; 4] {
-    let (vectors, rest) = S::as_simd_f32s(row);
-    let [a, b, c, d] = columns;
-    let whole = |column| S::as_simd_f32s(column).0.iter();
-    let mut sums = [simd.splat_f32s(0.0); 4];
-    for ((((&x, &a), &b), &c), &d) in
-        vectors.iter().zip(whole(a)).zip(whole(b)).zip(whole(c)).zip(whole(d))
-    {
-        for (sum, y) in sums.iter_mut().zip([a, b, c, d]) {
-            *sum = simd.mul_add_e_f32s(x, y, *sum);
+/// As much of a product as the registers hold.
+struct Tile<'a> {
+    out: *mut f32,
+    out_stride: usize,
+    columns: usize,
+    left: &'a [f32],
+    strides: [usize; 2],
+    /// The panel's line for each depth.
+    lines: &'a [f32],
+    add: bool,
+}
+
+impl Tile<'_> {
+    /// # Safety
+    /// `out` leads to `rows` rows of `columns` values that nothing else is using.
+    #[inline(always)]
+    unsafe fn run<S: Simd>(self, simd: S, rows: usize) {
+        macro_rules! by_shape {
+            ($($rows:literal)*) => {
+                match (rows, self.columns.div_ceil(S::F32_LANES)) {
+                    $(($rows, 1) => self.multiply::<S, $rows, 1>(simd),
+                      ($rows, 2) => self.multiply::<S, $rows, 2>(simd),
+                      ($rows, 3) => self.multiply::<S, $rows, 3>(simd),
+                      ($rows, 4) => self.multiply::<S, $rows, 4>(simd),)*
+                    shape => unreachable!("a tile of {shape:?}"),
+                }
+            };
+        }
+        // SAFETY: the caller's promise is passed on, for as many rows.
+        unsafe { by_shape!(1 2 3 4 5 6) }
+    }
+
+    /// # Safety
+    /// As for [`Self::run`].
+    #[inline(always)]
+    unsafe fn multiply<S: Simd, const ROWS: usize, const VECTORS: usize>(self, simd: S) {
+        let Self { left, strides: [row_stride, depth_stride], lines, .. } = self;
+        let (width, lanes) = (PanelWidth::of::<S>(), S::F32_LANES);
+        let depth = lines.len() / width;
+        assert!((ROWS - 1) * row_stride + (depth - 1) * depth_stride < left.len());
+
+        let mut sums = [[simd.splat_f32s(0.0); VECTORS]; ROWS];
+        for (step, line) in lines.chunks_exact(width).enumerate() {
+            let line = S::as_simd_f32s(&line[..VECTORS * lanes]).0;
+            for (row, sums) in sums.iter_mut().enumerate() {
+                // SAFETY: the furthest of these places was checked above.
+                let factor = unsafe { *left.get_unchecked(row * row_stride + step * depth_stride) };
+                let factor = simd.splat_f32s(factor);
+                for (sum, &vector) in sums.iter_mut().zip(line) {
+                    *sum = simd.mul_add_e_f32s(factor, vector, *sum);
+                }
+            }
+        }
+
+        for (row, sums) in sums.into_iter().enumerate() {
+            for (index, sum) in sums.into_iter().enumerate() {
+                let len = if index + 1 < VECTORS { lanes } else { self.columns - index * lanes };
+                // SAFETY: these are among the tile's values, which the caller vouches for.
+                let out = unsafe {
+                    let first = self.out.add(row * self.out_stride + index * lanes);
+                    std::slice::from_raw_parts_mut(first, len)
+                };
+                match S::as_mut_simd_f32s(out) {
+                    ([out], _) => *out = if self.add { simd.add_f32s(*out, sum) } else { sum },
+                    (_, out) if self.add => simd
+                        .partial_store_f32s(out, simd.add_f32s(simd.partial_load_f32s(out), sum)),
+                    (_, out) => simd.partial_store_f32s(out, sum),
+                }
+            }
         }
     }
-    let mut dots = [0.0; 4];
-    for ((dot, sum), column) in dots.iter_mut().zip(sums).zip(columns) {
-        let rest = rest.iter().zip(&column[row.len() - rest.len()..]);
-        *dot = rest.fold(simd.reduce_sum_f32s(sum), |dot, (x, y)| dot + x * y);
-    }
-    dots
 }

@@ -1,19 +1,15 @@
-//! One row's softmax, for its loss or for a draw.
-
-use storyloom_sdk::network::{PADDING, Token};
+//! One row's softmax: over the output's logits, or over the cache's matches.
 
 use super::vector::{exp, maximum, sum_by};
 
 /// Returns the target's log-probability, and turns the logits into the loss's scaled gradient.
 #[inline(always)]
-pub fn loss(logits: &mut [f32], bias: &[f32], target: Token, scale: f32) -> f32 {
-    if target == PADDING {
-        logits.fill(0.0);
-        return 0.0;
+pub fn loss(logits: &mut [f32], bias: &[f32], target: usize, scale: f32) -> f32 {
+    for (logit, bias) in logits.iter_mut().zip(bias) {
+        *logit += bias;
     }
-    let target = target as usize;
-    let logit = logits[target] + bias[target];
-    let greatest = weigh(logits, bias, 1.0);
+    let logit = logits[target];
+    let greatest = weigh(logits, 1.0);
     let total = sum_by(logits, |weight| weight);
     let share = scale / total;
     for weight in logits.iter_mut() {
@@ -23,44 +19,43 @@ pub fn loss(logits: &mut [f32], bias: &[f32], target: Token, scale: f32) -> f32 
     logit - greatest - total.ln()
 }
 
-/// The first token whose cumulative probability is above `chance`.
+/// `scores = given + ln softmax(logits + bias)`
 #[inline(always)]
-pub fn sample(logits: &[f32], bias: &[f32], chance: f32, temperature: f32) -> Token {
-    const RUN: usize = 256;
-    let mut weights = logits.to_vec();
-    weigh(&mut weights, bias, temperature);
-    let mut sums = Vec::new();
-    for run in weights.chunks(RUN) {
-        sums.push(sum_by(run, |weight| weight));
+pub fn logarithms(scores: &mut [f32], logits: &[f32], bias: &[f32], given: f32) {
+    for (score, (logit, bias)) in scores.iter_mut().zip(logits.iter().zip(bias)) {
+        *score = logit + bias;
     }
-    let (run, rest) = pick(&sums, chance * sums.iter().sum::<f32>());
-    let start = run * RUN;
-    (start + pick(&weights[start..weights.len().min(start + RUN)], rest).0) as Token
+    let greatest = maximum(scores);
+    let total = sum_by(
+        scores,
+        #[inline(always)]
+        |score| exp(score - greatest),
+    );
+    let shift = given - total.ln();
+    for score in scores {
+        *score = *score - greatest + shift;
+    }
 }
 
-/// Turns logits into weights in proportion to their probabilities. Returns the greatest logit.
+/// `softmax(sharpness × products)`
 #[inline(always)]
-fn weigh(logits: &mut [f32], bias: &[f32], temperature: f32) -> f32 {
-    for (logit, bias) in logits.iter_mut().zip(bias) {
-        *logit += bias;
+pub fn attention(products: &[f32], sharpness: f32) -> Vec<f32> {
+    let mut weights = products.to_vec();
+    weigh(&mut weights, sharpness);
+    let total = sum_by(&weights, |weight| weight);
+    for weight in &mut weights {
+        *weight /= total;
     }
-    let (greatest, sharpness) = (maximum(logits), temperature.recip());
+    weights
+}
+
+/// Turns logits into weights in proportion to their probabilities, the greatest being 1.
+/// Returns the greatest logit.
+#[inline(always)]
+pub fn weigh(logits: &mut [f32], sharpness: f32) -> f32 {
+    let greatest = maximum(logits);
     for logit in logits {
         *logit = exp((*logit - greatest) * sharpness);
     }
     greatest
-}
-
-/// The weight that `point` falls in when they are laid end to end, and how far in it falls.
-/// If rounding puts it past the end, that is the last weight above zero.
-fn pick(weights: &[f32], mut point: f32) -> (usize, f32) {
-    let mut picked = (0, point);
-    for (index, &weight) in weights.iter().enumerate().filter(|&(_, &weight)| weight > 0.0) {
-        picked = (index, point);
-        if point < weight {
-            break;
-        }
-        point -= weight;
-    }
-    picked
 }

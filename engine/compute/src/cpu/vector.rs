@@ -73,3 +73,17 @@ pub fn tanh(x: f32) -> f32 {
     let small = exp(-2.0 * x.abs());
     ((1.0 - small) / (1.0 + small)).copysign(x)
 }
+
+#[inline(always)]
+pub fn sigmoid(x: f32) -> f32 {
+    0.5 + 0.5 * tanh(0.5 * x)
+}
+
+/// Scatters the bits of a place and a seed: multiply and shift, twice.
+#[inline(always)]
+pub fn hash(place: u32, seed: u32) -> u32 {
+    let x = place.wrapping_mul(0x9e37_79b9) ^ seed;
+    let x = (x ^ x >> 16).wrapping_mul(0x85eb_ca6b);
+    let x = (x ^ x >> 13).wrapping_mul(0xc2b2_ae35);
+    x ^ x >> 16
+}

@@ -5,12 +5,15 @@ mod queue;
 
 use bytemuck::Pod;
 use queue::{Kernel, Queue};
-use storyloom_sdk::Result;
+use storyloom_sdk::{
+    Result,
+    network::{Cell, Sampling},
+};
 use wgpu::Buffer;
 
 use crate::{
     DeviceChoice,
-    device::{AdamStep, Device, FORBIDDEN, In, MAX_VALUES, Out, Store, Transpose},
+    device::{AdamStep, Device, FORBIDDEN, In, Mask, Matches, Moment, Out, Store, Transpose},
     matrix::Matrix,
 };
 
@@ -63,13 +66,29 @@ fn bits(number: f32) -> usize {
     number.to_bits() as usize
 }
 
+impl<'a> Moment<'a, Gpu> {
+    /// What both of the cell's shaders take: five matrices, and the numbers.
+    fn arguments(self) -> ([In<'a, Gpu>; 5], [usize; 3]) {
+        let Self { cell, gates, recurrent, hidden, memory, tokens } = self;
+        let cell = match cell {
+            Cell::Elman => 0,
+            Cell::Gru => 1,
+            Cell::Lstm => 2,
+        };
+        let numbers = [hidden.len() / 2, hidden.columns, cell];
+        ([gates.shared(), recurrent.shared(), hidden.shared(), memory.shared(), tokens], numbers)
+    }
+}
+
 impl Device for Gpu {
     type Buffer = Buffer;
 
-    const LOGITS: usize = MAX_VALUES;
-
     fn buffer(&mut self, len: usize) -> Buffer {
         self.queue.buffer(len)
+    }
+
+    fn capacity(buffer: &Buffer) -> usize {
+        buffer.size() as usize / 4
     }
 
     fn write<T: Pod>(&mut self, out: Out<Self>, values: &[T]) {
@@ -78,6 +97,10 @@ impl Device for Gpu {
 
     fn read<T: Pod>(&mut self, matrix: In<Self>) -> Result<Vec<T>> {
         self.queue.read(matrix)
+    }
+
+    fn submit(&mut self) -> Result<()> {
+        self.queue.submit()
     }
 
     fn clear(&mut self, out: Out<Self>) {
@@ -117,6 +140,14 @@ impl Device for Gpu {
         let [left_turned, right_turned] =
             [Transpose::Left, Transpose::Right].map(|side| transpose == side);
         let depth = if left_turned { left.rows } else { left.columns };
+        let tiles = [out.columns.div_ceil(TILE), out.rows.div_ceil(TILE)];
+        // Few rows would waste most of each tile, and few tiles most of the GPU.
+        if !left_turned && (out.rows <= 16 || tiles[0] * tiles[1] < 64) {
+            let add = store == Store::Add;
+            let numbers = [out.rows, out.columns, depth, right_turned.into(), add.into()];
+            let groups = [out.columns.div_ceil(32), out.rows.div_ceil(4)];
+            return self.queue.run(kernel!("thin_matmul"), &[out, left, right], &numbers, groups);
+        }
         for from in (0..depth).step_by(MAX_DEPTH) {
             let numbers = [
                 out.rows,
@@ -128,40 +159,30 @@ impl Device for Gpu {
                 right_turned.into(),
                 (store == Store::Add || from > 0).into(),
             ];
-            let groups = [out.columns.div_ceil(TILE), out.rows.div_ceil(TILE)];
-            self.queue.run(kernel!("matmul"), &[out, left, right], &numbers, groups);
+            self.queue.run(kernel!("matmul"), &[out, left, right], &numbers, tiles);
         }
     }
 
-    fn column_sums(&mut self, out: Out<Self>, matrix: In<Self>, store: Store) {
-        let numbers = [matrix.rows, matrix.columns, (store == Store::Add).into()];
-        let groups = [matrix.columns.div_ceil(32), 1];
+    fn column_sums(&mut self, out: Out<Self>, matrix: In<Self>) {
+        let (numbers, groups) = ([matrix.rows, matrix.columns], [matrix.columns.div_ceil(32), 1]);
         self.queue.run(kernel!("column_sums"), &[out.shared(), matrix], &numbers, groups);
     }
 
-    fn elman(
-        &mut self,
-        hidden: Out<Self>,
-        input: In<Self>,
-        recurrent: In<Self>,
-        bias: In<Self>,
-        tokens: In<Self>,
-    ) {
-        let (count, matrices) = (input.len(), [hidden.shared(), input, recurrent, bias, tokens]);
-        self.queue.run(kernel!("elman"), &matrices, &[count, input.columns], striding(count));
+    fn dropout(&mut self, values: Out<Self>, Mask { seed, threshold, scale }: Mask) {
+        let numbers = [values.len(), seed as usize, threshold as usize, bits(scale)];
+        self.queue.run(kernel!("dropout"), &[values.shared()], &numbers, striding(numbers[0]));
     }
 
-    fn elman_backward(
-        &mut self,
-        input: Out<Self>,
-        recurrent: Out<Self>,
-        gradient: In<Self>,
-        hidden: In<Self>,
-        tokens: In<Self>,
-    ) {
-        let matrices = [input.shared(), recurrent.shared(), gradient, hidden, tokens];
-        let numbers = [hidden.len(), hidden.columns];
-        self.queue.run(kernel!("elman_backward"), &matrices, &numbers, striding(hidden.len()));
+    fn cell(&mut self, moment: Moment<Self>, bias: In<Self>) {
+        let (matrices, numbers) = moment.arguments();
+        let matrices = [&matrices[..], &[bias]].concat();
+        self.queue.run(kernel!("cell"), &matrices, &numbers, striding(numbers[0]));
+    }
+
+    fn cell_backward(&mut self, moment: Moment<Self>, hidden: Out<Self>, memory: Out<Self>) {
+        let (matrices, numbers) = moment.arguments();
+        let matrices = [&matrices[..], &[hidden.shared(), memory.shared()]].concat();
+        self.queue.run(kernel!("cell_backward"), &matrices, &numbers, striding(numbers[0]));
     }
 
     fn softmax_loss(
@@ -172,27 +193,53 @@ impl Device for Gpu {
         targets: In<Self>,
         scale: f32,
     ) {
+        let numbers = [logits.columns, bits(scale)];
         let matrices = [logits.shared(), scores.shared(), bias, targets];
-        let numbers = [bias.columns, bits(scale)];
         self.queue.run(kernel!("softmax_loss"), &matrices, &numbers, [targets.rows, 1]);
     }
 
-    fn forbid(&mut self, logits: Out<Self>, places: In<Self>) {
-        let (matrices, numbers) = ([logits.shared(), places], [places.rows, bits(FORBIDDEN)]);
+    fn log_softmax(
+        &mut self,
+        scores: Out<Self>,
+        logits: In<Self>,
+        bias: In<Self>,
+        first: usize,
+        given: Option<usize>,
+    ) {
+        let numbers = [logits.columns, scores.columns, first, given.unwrap_or(first)];
+        let matrices = [scores.shared(), logits, bias];
+        self.queue.run(kernel!("log_softmax"), &matrices, &numbers, [logits.rows, 1]);
+    }
+
+    fn recall(&mut self, answers: Out<Self>, matches: Matches<Self>, questions: In<Self>) {
+        let Matches { products, entries, sharpness } = matches;
+        let matrices = [answers.shared(), products, entries, questions];
+        let numbers = [products.columns, bits(sharpness)];
+        self.queue.run(kernel!("recall"), &matrices, &numbers, [products.rows, 1]);
+    }
+
+    fn favour(&mut self, scores: Out<Self>, matches: Matches<Self>, odds: f32) {
+        let Matches { products, entries, sharpness } = matches;
+        let numbers = [scores.columns, products.columns, bits(sharpness), bits(odds)];
+        let matrices = [scores.shared(), products, entries];
+        self.queue.run(kernel!("favour"), &matrices, &numbers, [products.rows, 1]);
+    }
+
+    fn forbid(&mut self, scores: Out<Self>, places: In<Self>) {
+        let (matrices, numbers) = ([scores.shared(), places], [places.rows, bits(FORBIDDEN)]);
         self.queue.run(kernel!("forbid"), &matrices, &numbers, striding(places.rows));
     }
 
     fn sample(
         &mut self,
-        tokens: Out<Self>,
-        logits: In<Self>,
-        bias: In<Self>,
+        drawn: Out<Self>,
+        scores: In<Self>,
         chances: In<Self>,
-        temperature: f32,
+        Sampling { temperature, top_k, top_p }: Sampling,
     ) {
-        let matrices = [tokens.shared(), logits, bias, chances];
-        let numbers = [logits.columns, bits(temperature)];
-        self.queue.run(kernel!("sample"), &matrices, &numbers, [logits.rows, 1]);
+        let matrices = [drawn.shared(), scores, chances];
+        let numbers = [scores.columns, bits(temperature), top_k, bits(top_p)];
+        self.queue.run(kernel!("sample"), &matrices, &numbers, [scores.rows, 1]);
     }
 
     fn sum_squares(&mut self, out: Out<Self>, values: In<Self>) {
@@ -205,15 +252,15 @@ impl Device for Gpu {
         &mut self,
         weights: Out<Self>,
         moments: [Out<Self>; 2],
-        gradient: In<Self>,
+        gradient: Out<Self>,
         squared_norm: In<Self>,
         step: AdamStep,
     ) {
-        let AdamStep { rate, beta1, beta2, epsilon, clip } = step;
-        let [means, squares] = moments.map(Matrix::shared);
-        let matrices = [weights.shared(), means, squares, gradient, squared_norm];
-        let count = gradient.len();
-        let numbers = [count, bits(rate), bits(beta1), bits(beta2), bits(epsilon), bits(clip)];
+        let AdamStep { rate, beta1, beta2, epsilon, clip, shrink } = step;
+        let (count, [means, squares]) = (gradient.len(), moments.map(Matrix::shared));
+        let matrices = [weights.shared(), means, squares, gradient.shared(), squared_norm];
+        let numbers =
+            [&[count][..], &[rate, beta1, beta2, epsilon, clip, shrink].map(bits)].concat();
         self.queue.run(kernel!("adam"), &matrices, &numbers, striding(count));
     }
 }

@@ -1,4 +1,4 @@
-//! Gathers dispatches, and submits them together when a result is read.
+//! Gathers dispatches, and submits them together.
 //!
 //! A shader binds its `Parameters` at 0 and its matrices from 1. The parameters are where each
 //! matrix starts in its buffer, and then the shader's own numbers.
@@ -14,6 +14,7 @@ use wgpu::{
     Adapter, BindGroupDescriptor, BindGroupEntry, BindingResource, Buffer, BufferBinding,
     BufferDescriptor, BufferSize, BufferUsages, CommandEncoder, ComputePipeline,
     ComputePipelineDescriptor, MapMode, PollType, ShaderModuleDescriptor, ShaderSource,
+    SubmissionIndex,
 };
 
 use crate::matrix::Matrix;
@@ -39,6 +40,8 @@ pub struct Queue {
     pipelines: HashMap<&'static str, ComputePipeline>,
     waiting: Vec<Dispatch>,
     parameters: Vec<[u32; PARAMETER_BYTES / 4]>,
+    /// The last submission that was not waited for.
+    running: Option<SubmissionIndex>,
     /// The device's first error, such as a lack of memory. Unless it is caught, wgpu panics.
     fault: Arc<OnceLock<String>>,
 }
@@ -54,7 +57,7 @@ impl Queue {
             first.get_or_init(|| error.to_string());
         }));
         let (pipelines, waiting, parameters) = Default::default();
-        Ok(Self { device, queue, pipelines, waiting, parameters, fault })
+        Ok(Self { device, queue, pipelines, waiting, parameters, running: None, fault })
     }
 
     /// Room for `len` values, all zero.
@@ -86,6 +89,15 @@ impl Queue {
         self.queue.write_buffer(out.buffer, 4 * out.start as u64, bytes);
     }
 
+    /// Waits only for the submission before this one, so the GPU always has work but no backlog.
+    pub fn submit(&mut self) -> Result<()> {
+        let encoder = self.encode();
+        match std::mem::replace(&mut self.running, self.queue.submit([encoder.finish()])) {
+            None => self.poll(PollType::Poll),
+            earlier => self.poll(PollType::Wait { submission_index: earlier, timeout: None }),
+        }
+    }
+
     pub fn read<T: Pod>(&mut self, matrix: Matrix<&Buffer>) -> Result<Vec<T>> {
         let staging = self.allocate(4 * matrix.len(), BufferUsages::MAP_READ);
         let mut encoder = self.encode();
@@ -100,13 +112,15 @@ impl Queue {
 
         let (sender, mapped) = mpsc::channel();
         staging.map_async(MapMode::Read, .., move |result| drop(sender.send(result)));
-        self.device.poll(PollType::wait_indefinitely()).map_err(failure)?;
-        if let Some(fault) = self.fault.get() {
-            return Err(failure(fault));
-        }
+        self.poll(PollType::wait_indefinitely())?;
         mapped.recv().map_err(failure)?.map_err(failure)?;
         let bytes = staging.get_mapped_range(..).map_err(failure)?;
         Ok(bytemuck::cast_slice(&bytes).to_vec())
+    }
+
+    fn poll(&self, how: PollType) -> Result<()> {
+        self.device.poll(how).map_err(failure)?;
+        self.fault.get().map_or(Ok(()), |fault| Err(failure(fault)))
     }
 
     /// Takes the waiting dispatches, as one compute pass.

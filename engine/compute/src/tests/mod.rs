@@ -2,6 +2,7 @@
 
 mod network;
 mod operations;
+mod plain;
 
 use std::io::Write;
 

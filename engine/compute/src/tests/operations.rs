@@ -1,10 +1,11 @@
-//! Each operation against its definition, in double precision.
+//! Operations against their definitions, in double precision. The cells and the cache are tested
+//! in whole networks.
 
 use bytemuck::Pod;
-use storyloom_sdk::network::{PADDING, START};
+use storyloom_sdk::network::Sampling;
 
-use super::{assert_close, noise, on_both_devices, tokens};
-use crate::device::{AdamStep, Device, FORBIDDEN, In, Out, Owned, Store, Transpose};
+use super::{assert_close, noise, on_both_devices, plain::softmax, tokens};
+use crate::device::{AdamStep, Device, FORBIDDEN, In, Mask, Out, Owned, Store, Transpose};
 
 on_both_devices!(
     clear_and_copy_touch_only_their_rows,
@@ -12,11 +13,12 @@ on_both_devices!(
     scatter_adds_the_rows_of_repeated_tokens,
     matmul_is_the_sum_of_products,
     matmul_sums_more_than_65535_terms,
-    column_sums_replace_or_add,
-    elman_is_tanh_even_at_plus_or_minus_100,
-    elman_backward_is_the_slope_of_tanh,
+    matmul_sees_a_factor_change,
+    column_sums_add,
+    dropout_zeroes_its_share_at_random,
     softmax_loss_gives_scores_and_gradients,
     sample_inverts_the_cumulative_distribution,
+    sample_keeps_to_the_top_k_and_top_p,
     sample_never_draws_a_forbidden_token,
     sum_squares_covers_every_value_once,
     adam_follows_its_definition,
@@ -33,7 +35,9 @@ impl<D: Device> Guarded<D> {
         let guard = 1 + values.len() % 3;
         let sevens = vec![7.0; guard * columns];
         let all = [&sevens[..], bytemuck::cast_slice(values), &sevens].concat();
-        Self { matrix: device.upload::<f32>(&all, columns), guard }
+        let mut matrix = device.zeros(0, 1);
+        device.upload::<f32>(&mut matrix, &all, columns);
+        Self { matrix, guard }
     }
 
     fn get(&self) -> In<'_, D> {
@@ -50,13 +54,6 @@ impl<D: Device> Guarded<D> {
         assert!(all[..values.start].iter().chain(&all[values.end..]).all(|&guard| guard == 7.0));
         bytemuck::cast_slice(&all[values]).to_vec()
     }
-}
-
-fn softmax(logits: &[f32], bias: &[f32], temperature: f64) -> Vec<f64> {
-    let weigh = |(&logit, &bias)| ((f64::from(logit) + f64::from(bias)) / temperature).exp();
-    let weights: Vec<f64> = logits.iter().zip(bias).map(weigh).collect();
-    let total: f64 = weights.iter().sum();
-    weights.into_iter().map(|weight| weight / total).collect()
 }
 
 fn clear_and_copy_touch_only_their_rows<D: Device>(device: &mut D) {
@@ -111,7 +108,9 @@ fn check_matmul<D: Device>(device: &mut D, shape: [usize; 3], transpose: Transpo
 }
 
 fn matmul_is_the_sum_of_products<D: Device>(device: &mut D) {
-    for shape in [[1, 1, 1], [1, 301, 37], [5, 2103, 64], [17, 1, 2], [64, 64, 16], [70, 131, 45]] {
+    let few_tiles =
+        [[1, 1, 1], [1, 301, 37], [5, 2103, 64], [17, 1, 2], [64, 64, 16], [70, 113, 545]];
+    for shape in few_tiles.into_iter().chain([[803, 290, 19]]) {
         for transpose in [Transpose::Neither, Transpose::Left, Transpose::Right] {
             check_matmul(device, shape, transpose, Store::Replace);
             check_matmul(device, shape, transpose, Store::Add);
@@ -121,94 +120,124 @@ fn matmul_is_the_sum_of_products<D: Device>(device: &mut D) {
 
 fn matmul_sums_more_than_65535_terms<D: Device>(device: &mut D) {
     check_matmul(device, [3, 5, 70_001], Transpose::Neither, Store::Replace);
+    check_matmul(device, [3, 5, 70_001], Transpose::Left, Store::Replace);
 }
 
-fn column_sums_replace_or_add<D: Device>(device: &mut D) {
-    for (rows, columns) in [(1, 1), (37, 1100), (16_384, 2)] {
-        let values = noise(rows * columns, 1);
-        let sum =
-            |column| values[column..].iter().step_by(columns).copied().map(f64::from).sum::<f64>();
-        let matrix = Guarded::new(device, &values, columns);
-        let mut out = Guarded::new(device, &noise(columns, 2), columns);
-        for (store, times) in [(Store::Replace, 1.0), (Store::Add, 2.0)] {
-            device.column_sums(out.out(), matrix.get(), store);
-            assert_close(&out.read(device), (0..columns).map(|column| times * sum(column)), 1e-4);
-        }
+fn matmul_sees_a_factor_change<D: Device>(device: &mut D) {
+    let [left, mut right, mut out] = [(); 3].map(|()| Guarded::new(device, &[2f32], 1));
+    for (factor, product) in [(3f32, 6f32), (5.0, 10.0)] {
+        device.write(right.out(), &[factor]);
+        device.matmul(out.out(), left.get(), right.get(), Transpose::Right, Store::Replace);
+        assert_eq!(out.read::<f32>(device), [product]);
     }
 }
 
-fn elman_is_tanh_even_at_plus_or_minus_100<D: Device>(device: &mut D) {
-    let (mut x, r, b, ids) = (noise(4 * 83, 1), noise(4 * 83, 2), noise(83, 3), [3, START, 1, 2]);
-    x.iter_mut().for_each(|x| *x *= 5.0);
-    x[..6].copy_from_slice(&[100.0, -100.0, 1e30, -1e30, 20.0, -45.0]);
-    let [input, recurrent, bias, mut hidden] =
-        [&x, &r, &b, &r].map(|values| Guarded::new(device, values, 83));
-    let tokens = Guarded::new(device, &ids, 1);
-    device.elman(hidden.out(), input.get(), recurrent.get(), bias.get(), tokens.get());
-    let sum = |i: usize| x[i] + b[i % 83] + if i / 83 == 1 { 0.0 } else { r[i] };
-    assert_close(&hidden.read(device), (0..x.len()).map(|i| f64::from(sum(i)).tanh()), 1e-6);
+fn column_sums_add<D: Device>(device: &mut D) {
+    for (rows, columns) in [(1, 1), (37, 1100), (32_768, 1)] {
+        let (values, old) = (noise(rows * columns, 1), noise(columns, 2));
+        let terms = |column: usize| values[column..].iter().step_by(columns).chain([&old[column]]);
+        let matrix = Guarded::new(device, &values, columns);
+        let mut out = Guarded::new(device, &old, columns);
+        device.column_sums(out.out(), matrix.get());
+        let sums = (0..columns).map(|column| terms(column).copied().map(f64::from).sum::<f64>());
+        assert_close(&out.read(device), sums, 1e-4);
+    }
 }
 
-fn elman_backward_is_the_slope_of_tanh<D: Device>(device: &mut D) {
-    let (g, x) = (noise(4 * 83, 1), noise(4 * 83, 2));
-    let h: Vec<f32> = x.iter().map(|x| x.tanh()).collect();
-    let [gradient, hidden, mut input, mut recurrent] =
-        [&g, &h, &g, &g].map(|values| Guarded::new(device, values, 83));
-    let tokens = Guarded::new(device, &[3, START, 1, 2], 1);
-    device.elman_backward(input.out(), recurrent.out(), gradient.get(), hidden.get(), tokens.get());
-    let slope = |i: usize| g[i] / x[i].cosh().powi(2);
-    assert_close(&input.read(device), (0..g.len()).map(slope), 1e-6);
-    let kept = (0..g.len()).map(|i| if i / 83 == 1 { 0.0 } else { slope(i) });
-    assert_close(&recurrent.read(device), kept, 1e-6);
+fn dropout_zeroes_its_share_at_random<D: Device>(device: &mut D) {
+    let [first, second] = [1, 2].map(|seed| {
+        let mut values = Guarded::new(device, &[3f32; 40_000], 100);
+        device.dropout(values.out(), Mask { seed, threshold: 1 << 30, scale: 2.0 });
+        values.read::<f32>(device)
+    });
+    assert!(first.iter().all(|value| [0.0, 6.0].contains(value)));
+    // A quarter are dropped, independently of their neighbours and of another seed's.
+    let both = |a: &[f32], b: &[f32]| a.iter().zip(b).filter(|&(a, b)| a + b == 0.0).count() as f32;
+    let pairs =
+        [&first, &first[1..], &first[100..], &second].map(|other| both(&first, other) / 4e4);
+    assert_close(&pairs, [0.25, 0.0625, 0.0625, 0.0625], 0.005);
 }
 
 fn softmax_loss_gives_scores_and_gradients<D: Device>(device: &mut D) {
     for (columns, spread) in [(1, 1.0), (37, 3.0), (1001, 100.0), (1 << 18, 3.0)] {
-        let values: Vec<f32> = noise(3 * columns, 1).iter().map(|value| value * spread).collect();
-        let (b, wanted) = (noise(columns, 2), [0, PADDING, columns as u32 - 1]);
+        let values: Vec<f32> = noise(2 * columns, 1).iter().map(|value| value * spread).collect();
+        let (b, wanted) = (noise(columns, 2), [0, columns as u32 - 1]);
         let [mut logits, bias] = [&values, &b].map(|values| Guarded::new(device, values, columns));
         let (mut scores, targets) =
-            (Guarded::new(device, &[1f32; 3], 1), Guarded::new(device, &wanted, 1));
+            (Guarded::new(device, &[1f32; 2], 1), Guarded::new(device, &wanted, 1));
         device.softmax_loss(logits.out(), scores.out(), bias.get(), targets.get(), 0.5);
 
-        let mut first = softmax(&values[..columns], &b, 1.0);
-        let mut last = softmax(&values[2 * columns..], &b, 1.0);
-        assert_close(&scores.read(device), [first[0].ln(), 0.0, last[columns - 1].ln()], 1e-5);
+        let [mut first, mut last] = [&values[..columns], &values[columns..]]
+            .map(|row| softmax(row.iter().zip(&b).map(|(&a, &b)| f64::from(a) + f64::from(b))));
+        assert_close(&scores.read(device), [first[0].ln(), last[columns - 1].ln()], 1e-5);
         first[0] -= 1.0;
         last[columns - 1] -= 1.0;
-        let gradient = [first, vec![0.0; columns], last].concat();
-        assert_close(&logits.read(device), gradient.iter().map(|slope| 0.5 * slope), 1e-5);
+        assert_close(
+            &logits.read(device),
+            first.iter().chain(&last).map(|slope| 0.5 * slope),
+            1e-5,
+        );
     }
 }
 
+/// The column that each row draws.
+fn draw<D: Device>(
+    device: &mut D,
+    scores: &Guarded<D>,
+    luck: &[f32],
+    sampling: Sampling,
+) -> Vec<usize> {
+    let chances = Guarded::new(device, luck, 1);
+    let mut drawn = Guarded::new(device, &[luck, luck].concat(), 2);
+    device.sample(drawn.out(), scores.get(), chances.get(), sampling);
+    drawn.read::<[u32; 2]>(device).into_iter().map(|[column, _]| column as usize).collect()
+}
+
 fn sample_inverts_the_cumulative_distribution<D: Device>(device: &mut D) {
-    for (rows, columns, temperature) in [(20, 5, 1.0), (20, 1001, 0.3), (2, 1 << 18, 2.0)] {
-        let (values, b) = (noise(rows * columns, 1), noise(columns, 2));
+    let large = 1 << 18;
+    for (rows, columns, temperature, top_k) in
+        [(20, 5, 1.0, 5), (20, 1001, 0.3, 1001), (2, large, 2.0, large - 1)]
+    {
+        let values = noise(rows * columns, 1);
         let luck: Vec<f32> = noise(rows, 3).iter().map(|value| value.abs()).collect();
-        let [logits, bias] = [&values, &b].map(|values| Guarded::new(device, values, columns));
-        let [chances, mut drawn] = [&luck, &luck].map(|values| Guarded::new(device, values, 1));
-        device.sample(drawn.out(), logits.get(), bias.get(), chances.get(), temperature);
-        for (row, token) in drawn.read::<u32>(device).into_iter().enumerate() {
-            let shares = softmax(&values[row * columns..][..columns], &b, temperature.into());
-            let before: f64 = shares[..token as usize].iter().sum();
-            let own = before - 1e-5..before + shares[token as usize] + 1e-5;
-            assert!(own.contains(&luck[row].into()), "{} is not in {own:?}", luck[row]);
+        let scores = Guarded::new(device, &values, columns);
+        let drawn = draw(device, &scores, &luck, Sampling { temperature, top_k, top_p: 1.0 });
+        for ((row, token), luck) in values.chunks(columns).zip(drawn).zip(luck) {
+            let shares = softmax(row.iter().map(|&score| f64::from(score / temperature)));
+            let before: f64 = shares[..token].iter().sum();
+            let own = before - 2e-5..before + shares[token] + 2e-5;
+            assert!(own.contains(&luck.into()), "{luck} is not in {own:?}");
         }
+    }
+}
+
+fn sample_keeps_to_the_top_k_and_top_p<D: Device>(device: &mut D) {
+    let row = [0.1f32, 0.4, 0.05, 0.25, 0.2].map(f32::ln);
+    let scores = Guarded::new(device, &[row; 40].concat(), 5);
+    let luck: Vec<f32> = (0..40).map(|row| (row as f32 + 0.5) / 40.0).collect();
+    for (top_k, top_p, expected) in [
+        (5, 1.0, [4, 16, 2, 10, 8]),
+        (1, 1.0, [0, 40, 0, 0, 0]),
+        (2, 0.9, [0, 25, 0, 15, 0]),
+        (4, 0.7, [0, 19, 0, 12, 9]),
+        (5, 0.0, [0, 40, 0, 0, 0]),
+    ] {
+        let mut counts = [0; 5];
+        let sampling = Sampling { temperature: 1.0, top_k, top_p };
+        draw(device, &scores, &luck, sampling).into_iter().for_each(|token| counts[token] += 1);
+        assert_eq!(counts, expected, "{sampling:?}");
     }
 }
 
 fn sample_never_draws_a_forbidden_token<D: Device>(device: &mut D) {
     let banned: Vec<u32> = (0..1200).filter(|place| ![300, 301].contains(&(place % 600))).collect();
-    let (mut logits, bias) =
-        (Guarded::new(device, &[0f32; 1200], 600), Guarded::new(device, &[0f32; 600], 600));
-    let places = Guarded::new(device, &banned, 1);
-    device.forbid(logits.out(), places.get());
-    assert_eq!(logits.read::<f32>(device)[299..303], [FORBIDDEN, 0.0, 0.0, FORBIDDEN]);
-    let chances = Guarded::new(device, &[0.0, 1f32.next_down()], 1);
-    let mut drawn = Guarded::new(device, &[0u32; 2], 1);
-    for temperature in [1e-6, 1.0, 1e6] {
-        device.sample(drawn.out(), logits.get(), bias.get(), chances.get(), temperature);
-        assert_eq!(drawn.read::<u32>(device), [300, 301]);
+    let (mut scores, places) =
+        (Guarded::new(device, &[0f32; 1200], 600), Guarded::new(device, &banned, 1));
+    device.forbid(scores.out(), places.get());
+    assert_eq!(scores.read::<f32>(device)[299..303], [FORBIDDEN, 0.0, 0.0, FORBIDDEN]);
+    for (temperature, top_k) in [(1e-6, 600), (1.0, 10), (1e6, 600)] {
+        let sampling = Sampling { temperature, top_k, top_p: 1.0 };
+        assert_eq!(draw(device, &scores, &[0.0, 1f32.next_down()], sampling), [300, 301]);
     }
 }
 
@@ -224,16 +253,18 @@ fn sum_squares_covers_every_value_once<D: Device>(device: &mut D) {
 }
 
 fn adam_follows_its_definition<D: Device>(device: &mut D) {
-    let step = AdamStep { rate: 0.1, beta1: 0.9, beta2: 0.99, epsilon: 1e-3, clip: 2.0 };
+    let step =
+        AdamStep { rate: 0.1, beta1: 0.9, beta2: 0.99, epsilon: 1e-3, clip: 2.0, shrink: 0.5 };
     let [w, m, g] = [1, 2, 3].map(|seed| noise(40_001, seed));
     let v: Vec<f32> = w.iter().map(|value| value.abs()).collect();
     for (squared_norm, scale) in [(0f32, 1.0), (1.0, 1.0), (64.0, 0.25)] {
-        let [mut weights, mut means, mut squares, gradient, norm] =
+        let [mut weights, mut means, mut squares, mut gradient, norm] =
             [&w, &m, &v, &g, &vec![squared_norm]].map(|values| Guarded::new(device, values, 1));
-        device.adam(weights.out(), [means.out(), squares.out()], gradient.get(), norm.get(), step);
+        device.adam(weights.out(), [means.out(), squares.out()], gradient.out(), norm.get(), step);
+        assert!(gradient.read::<f32>(device).iter().all(|&slope| slope == 0.0));
         let mean = |i: usize| 0.9 * m[i] + 0.1 * scale * g[i];
         let square = |i: usize| 0.99 * v[i] + 0.01 * (scale * g[i]).powi(2);
-        let weight = |i: usize| w[i] - 0.1 * mean(i) / (square(i).sqrt() + 1e-3);
+        let weight = |i: usize| 0.5 * w[i] - 0.1 * mean(i) / (square(i).sqrt() + 1e-3);
         assert_close(&means.read(device), (0..w.len()).map(mean), 1e-6);
         assert_close(&squares.read(device), (0..w.len()).map(square), 1e-6);
         assert_close(&weights.read(device), (0..w.len()).map(weight), 1e-5);

@@ -58,7 +58,7 @@ impl Host for Engine {
             {
                 return Message::with_data(&(), f32::NAN.to_ne_bytes().into());
             }
-            network::Request::Use(_, Command::ReadWeights(_)) if self.ruined => {
+            network::Request::Use(_, Command::ReadWeights(..)) if self.ruined => {
                 let mut reply = self.networks.serve(request, &|_| {})?;
                 reply.data[..4].copy_from_slice(&f32::NAN.to_ne_bytes());
                 return Ok(reply);
