@@ -26,10 +26,16 @@ function options(declared) end
 ---@return World
 function world(name, problem) end
 
+---@class (exact) Layout
+---@field format? "text"|"book"|"markdown"|"jsonl"|"csv"|"tsv" What the files are, whatever their names
+---@field field? string The field or column that holds the story, or several with commas between
+---@field separator? string What parts stories in text, or cells in a table
+
 ---Reads the stories of a corpus file or folder.
 ---@param name string
+---@param layout? Layout
 ---@return string[]
-function corpus(name) end
+function corpus(name, layout) end
 
 ---@class Generator
 ---@field name string Its plugin's name
@@ -47,6 +53,7 @@ function generator(name, world) end
 ---@class (exact) TrainRequest: Request
 ---@field stories string|Text[] A corpus file or folder, or the stories themselves
 ---@field valid? string|Text[] Stories to check progress on
+---@field layout? Layout How the files of both are laid out
 ---@field from? Generator A model of the same plugin to go on from, which is left as it is
 
 ---Trains a plugin, and opens the model.

@@ -5,6 +5,7 @@ mod bad_input;
 mod benchmarks;
 mod conflict;
 mod constraining;
+mod corpora;
 mod evaluating;
 mod extending;
 mod loading;

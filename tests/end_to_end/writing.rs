@@ -1,16 +1,10 @@
-//! `corpus`, and `tell`, `suggest`, `score` and `embed` with text models.
+//! `tell`, `suggest`, `score` and `embed` with text models.
 
 use std::fs::File;
 
 use serde_json::json;
 
 use crate::user::{Running, User};
-
-#[test]
-fn corpus_counts_stories_sentences_and_words() {
-    let counts = User::new().run("corpus tales.jsonl --json").exits(0).record();
-    assert_eq!(counts, json!({"stories": 2, "sentences": 5, "words": 17}));
-}
 
 #[test]
 fn a_text_model_goes_on_from_the_opening_until_the_story_ends() {

@@ -1,17 +1,16 @@
 //! The flags that several commands share, and how they become settings.
 
 use std::{
-    io::{self, Read},
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use clap::{Args, builder::RangedU64ValueParser};
 use storyloom_runtime::{
-    Assignment, BundledScript, Constraints, DeviceChoice, Engine, Error, History, Length, Params,
-    Result, Settings, parse_seconds,
+    Assignment, BundledScript, Constraints, DeviceChoice, Engine, History, Length, Params, Result,
+    Settings, parse_seconds,
 };
-use storyloom_text::{Encoding, MAX_TEXT_BYTES, read_text};
+use storyloom_text::{Encoding, Format, Layout, Separator, read_standard_input, read_text};
 
 /// An engine with the stock bundle. `flags` come before the environment and the settings files.
 pub fn engine(flags: Settings) -> Result<Engine> {
@@ -39,6 +38,26 @@ pub struct Reading {
 impl Reading {
     pub fn settings(&self) -> Settings {
         Settings { encoding: self.encoding, ..Settings::default() }
+    }
+}
+
+/// For a command that reads a corpus.
+#[derive(Args)]
+pub struct Laying {
+    /// What the files are: text, book, markdown, jsonl, csv or tsv [default: as their names say]
+    #[arg(long, value_name = "NAME")]
+    format: Option<Format>,
+    /// The field or column that holds the story, or several with commas between
+    #[arg(long, visible_alias = "column", value_name = "NAME")]
+    field: Option<String>,
+    /// What parts stories in text (line, blank, or a mark such as ---), or cells in a table
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    separator: Option<Separator>,
+}
+
+impl Laying {
+    pub fn layout(&self) -> Layout {
+        Layout { format: self.format, field: self.field.clone(), separator: self.separator.clone() }
     }
 }
 
@@ -192,7 +211,7 @@ impl GivenText<'_> {
     pub fn read(&self, settings: &Settings) -> Result<Option<String>> {
         let encoding = settings.encoding.unwrap_or_default();
         let text = match (self.text, self.file) {
-            _ if self.is_piped() => standard_input(encoding)?,
+            _ if self.is_piped() => read_standard_input(encoding)?,
             (_, Some(file)) => read_text(file, encoding)?,
             (Some(text), None) => text.to_owned(),
             (None, None) => return Ok(None),
@@ -200,16 +219,4 @@ impl GivenText<'_> {
         // A file's last line end is not part of the text, and a blank line after that is.
         Ok(Some(text.strip_suffix('\n').unwrap_or(&text).to_owned()))
     }
-}
-
-/// Goes through a file, so that it is decoded and limited exactly as a file is.
-fn standard_input(encoding: Encoding) -> Result<String> {
-    const NAME: &str = "standard input";
-    let mut file = tempfile::NamedTempFile::new().map_err(Error::file(std::env::temp_dir()))?;
-    // No encoding takes more than four bytes for one of UTF-8.
-    let mut input = io::stdin().take(4 * MAX_TEXT_BYTES as u64 + 8);
-    io::copy(&mut input, &mut file).map_err(Error::file(NAME))?;
-    read_text(&file, encoding).map_err(|error| {
-        Error::input(error.to_string().replace(&*file.path().to_string_lossy(), NAME))
-    })
 }

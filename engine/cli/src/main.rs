@@ -23,7 +23,7 @@ enum Command {
     Tell(tell::Args),
     /// Check a world, and whether a story is valid in it
     Check(check::Args),
-    /// Count the stories, sentences and words of a corpus
+    /// Show what a corpus holds and how it is read, or split it
     Corpus(corpus::Args),
     /// Train a model on a corpus
     Train(train::Args),

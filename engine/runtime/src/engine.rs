@@ -3,7 +3,7 @@
 use std::{path::Path, sync::Arc};
 
 use storyloom_script::Script;
-use storyloom_text::Corpus;
+use storyloom_text::{Corpus, Layout};
 
 use crate::{
     Bundle, Observer, Params, Plugin, Result, Settings, bundled::find_script, plugins::Plugins,
@@ -42,8 +42,8 @@ impl Engine {
     }
 
     /// Corpus files and folders, in the settings' encoding.
-    pub fn corpus(&self, files: &[impl AsRef<Path>]) -> Result<Corpus> {
-        Ok(Corpus::new(files, self.settings.encoding.unwrap_or_default())?)
+    pub fn corpus(&self, files: &[impl AsRef<Path>], layout: &Layout) -> Result<Corpus> {
+        Ok(Corpus::new(files, self.settings.encoding.unwrap_or_default(), layout)?)
     }
 
     /// Finds a protocol by its file or its bundled name.

@@ -122,7 +122,7 @@ impl Host for CallHost<'_> {
         match (name, self.job.corpus) {
             (network::SERVICE, _) => self.networks.serve(request, &|line| self.log(line)),
             (corpus::SERVICE, Some(corpus)) => {
-                Message::new(&corpus.read(request.control()?).map_err(|error| self.fail(error))?)
+                corpus.read(request.control()?).map_err(|error| self.fail(error))
             }
             (corpus::SERVICE, None) => Err(Failure::error("only training has a corpus")),
             _ => Err(Failure::Error(format!("the engine has no service called `{name}`"))),

@@ -6,7 +6,7 @@ use storyloom_sdk::{Call, Declaration, Request, RequestKind};
 
 use crate::{
     Engine, Error, Observer, Params, Result, Start, Stories,
-    corpus::CorpusService,
+    corpus::{CorpusService, warn_of_overlap},
     curve::Recorder,
     host::Job,
     model::{Ending, Model, Run, Stage, shown},
@@ -53,6 +53,9 @@ impl Engine {
         // A mistyped name must not come to light after an epoch.
         for stories in [Some(&training.train), training.valid.as_ref()].into_iter().flatten() {
             stories.read().next().ok_or_else(|| Error::input("the corpus has no stories"))??;
+        }
+        if let Some(valid) = training.valid.as_ref().filter(|_| training.start != Start::Resume) {
+            warn_of_overlap(&training.train, valid, observer)?;
         }
 
         let mut stage = Stage::claim(&training.out, observer)?;

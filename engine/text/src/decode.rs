@@ -2,15 +2,14 @@
 
 use std::{
     fmt,
-    fs::File,
-    io::{BufRead, BufReader},
+    io::Read,
     path::{Path, PathBuf},
     str::FromStr,
 };
 
 use encoding_rs::{Decoder, DecoderResult};
 
-use crate::Error;
+use crate::{Error, source::Source};
 
 /// The most that one story, or one file read whole, may hold.
 pub const MAX_TEXT_BYTES: usize = 64 << 20;
@@ -50,7 +49,16 @@ impl fmt::Display for Encoding {
 
 /// Reads a whole file. Every line of the result ends in `\n`, whatever it ended in before.
 pub fn read_text(path: impl AsRef<Path>, encoding: Encoding) -> Result<String, Error> {
-    let mut lines = Lines::open(path.as_ref(), encoding)?;
+    read_all(&Source::file(path.as_ref()), encoding)
+}
+
+/// Reads the whole of standard input, as [`read_text`] reads a file.
+pub fn read_standard_input(encoding: Encoding) -> Result<String, Error> {
+    read_all(&Source::standard_input()?, encoding)
+}
+
+fn read_all(source: &Source, encoding: Encoding) -> Result<String, Error> {
+    let mut lines = Lines::open(source, encoding)?;
     let mut text = String::new();
     while lines.append_to(&mut text)? {}
     Ok(text)
@@ -61,7 +69,9 @@ pub(crate) struct Lines {
     pub path: PathBuf,
     /// The number of the line last begun, from 1.
     pub line: u64,
-    file: BufReader<File>,
+    file: Box<dyn Read + Send>,
+    /// Read from the file, and not yet decoded.
+    bytes: Vec<u8>,
     /// None once the file has ended.
     decoder: Option<Decoder>,
     bytes_decoded: u64,
@@ -73,12 +83,12 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    pub fn open(path: &Path, encoding: Encoding) -> Result<Self, Error> {
-        let file = File::open(path).map_err(|cause| Error::Io { path: path.into(), cause })?;
+    pub fn open(source: &Source, encoding: Encoding) -> Result<Self, Error> {
         Ok(Self {
-            path: path.into(),
+            path: source.path.clone(),
             line: 0,
-            file: BufReader::with_capacity(BLOCK_BYTES, file),
+            file: source.open().map_err(Error::io(&source.path))?,
+            bytes: Vec::with_capacity(BLOCK_BYTES),
             decoder: Some(encoding.0.new_decoder()),
             bytes_decoded: 0,
             bad_offset: None,
@@ -86,6 +96,27 @@ impl Lines {
             block_read: 0,
             after_carriage_return: false,
         })
+    }
+
+    /// The start of the text, which is still to be read. For use before any line is.
+    pub fn head(&mut self) -> Result<&str, Error> {
+        if self.block.is_empty() {
+            self.decode_block()?;
+        }
+        // What is not text must not be judged for its layout.
+        if self.bad_offset.is_some() || self.block.contains('\0') {
+            while self.append_to(&mut String::new())? {}
+        }
+        Ok(&self.block)
+    }
+
+    /// The name of a story that has none of its own. It leaves out the folder, since models keep it.
+    pub fn place(&self, line: u64) -> String {
+        format!("{}:{line}", self.path.file_name().unwrap_or_default().display())
+    }
+
+    pub fn problem(&self, line: u64, problem: String) -> Error {
+        Error::Record { path: self.path.clone(), line, problem }
     }
 
     /// Appends the next line and a `\n` to `text`. Gives false if there is none.
@@ -136,13 +167,15 @@ impl Lines {
             let encoding = Encoding(decoder.encoding());
             return Err(Error::BadBytes { path: path(), line: self.line, offset, encoding });
         }
-        let bytes = self.file.fill_buf().map_err(|cause| Error::Io { path: path(), cause })?;
-        let last = bytes.is_empty();
+        let room = (BLOCK_BYTES - self.bytes.len()) as u64;
+        let mut block = self.file.by_ref().take(room);
+        block.read_to_end(&mut self.bytes).map_err(|cause| Error::Io { path: path(), cause })?;
+        let last = self.bytes.len() < BLOCK_BYTES;
         self.block.clear();
         self.block_read = 0;
         let (result, used) =
-            decoder.decode_to_string_without_replacement(bytes, &mut self.block, last);
-        self.file.consume(used);
+            decoder.decode_to_string_without_replacement(&self.bytes, &mut self.block, last);
+        self.bytes.drain(..used);
         self.bytes_decoded += used as u64;
         match result {
             DecoderResult::Malformed(bad, beyond) => {

@@ -1,6 +1,9 @@
 //! What can go wrong in reading text.
 
-use std::{io, path::PathBuf};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 use crate::{Encoding, MAX_TEXT_BYTES};
 
@@ -11,6 +14,24 @@ pub enum Error {
     /// The system refused.
     #[error("cannot read {path}: {cause}")]
     Io { path: PathBuf, cause: io::Error },
+    /// The system refused a split's file.
+    #[error("cannot write {path}: {cause}")]
+    Write { path: PathBuf, cause: io::Error },
+    /// Standard input was asked for twice.
+    #[error("standard input can be read for only one thing")]
+    InputTaken,
+    /// No format has this name.
+    #[error("unknown format `{0}`; the formats are text, book, markdown, jsonl, csv and tsv")]
+    UnknownFormat(String),
+    /// A separator is only white space.
+    #[error("a separator is `line`, `blank`, `tab`, or some text that is not white space")]
+    BlankSeparator,
+    /// The sizes of splits make no sense.
+    #[error("`{0}` is not the shares of train, valid and test, such as 90,5,5")]
+    Shares(String),
+    /// Some split would be empty.
+    #[error("there are too few different stories in {0} for each split to have one")]
+    TooFewToSplit(String),
     /// No encoding has this name.
     #[error("unknown encoding `{0}`; some known ones are utf-8, utf-16le, latin1 and shift_jis")]
     UnknownEncoding(String),
@@ -27,18 +48,30 @@ pub enum Error {
     )]
     Binary { path: PathBuf, line: u64 },
     /// One text is over [`MAX_TEXT_BYTES`].
-    #[error("{path}:{line}: one text is over the limit of {} MiB", MAX_TEXT_BYTES >> 20)]
+    #[error(
+        "{path}:{line}: one text is over the limit of {} MiB; \
+         if it is many stories, say what parts them with `--separator`",
+        MAX_TEXT_BYTES >> 20
+    )]
     TooLong { path: PathBuf, line: u64 },
     /// The file is not of a kind that holds a corpus.
     #[error(
-        "cannot read {path}: it is {found}, and a corpus is files of plain text (.txt), \
-         Markdown (.md) or JSON Lines (.jsonl)"
+        "cannot read {path}: a corpus is .txt, .md, .jsonl, .csv or .tsv files, and not \
+         .{extension}; if it is one of those, say which with `--format`"
     )]
-    Format { path: PathBuf, found: String },
-    /// A line of a JSON Lines file is not a story.
+    Format { path: PathBuf, extension: String },
+    /// A record or a row is not a story.
     #[error("{path}:{line}: {problem}")]
     Record { path: PathBuf, line: u64, problem: String },
     /// The corpus has no stories, or only blank ones.
     #[error("there are no stories in {0}")]
     NoStories(String),
+}
+
+impl Error {
+    /// For `map_err`: names the file that could not be read.
+    pub(crate) fn io(path: &Path) -> impl FnOnce(io::Error) -> Self + use<> {
+        let path = path.to_owned();
+        move |cause| Self::Io { path, cause }
+    }
 }

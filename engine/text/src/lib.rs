@@ -5,17 +5,24 @@
 
 mod corpus;
 mod decode;
+mod duplicates;
 mod english;
 mod error;
 mod marks;
 pub mod names;
 mod sentence;
+mod source;
 mod spacing;
+mod split;
+mod survey;
 mod token;
 
-pub use corpus::{Corpus, Counts, Stories, Story};
-pub use decode::{Encoding, MAX_TEXT_BYTES, read_text};
+pub use corpus::{Corpus, Format, Layout, Separator, Stories, Story};
+pub use decode::{Encoding, MAX_TEXT_BYTES, read_standard_input, read_text};
+pub use duplicates::{Duplicates, MAX_SKETCHES, Overlap};
 pub use error::Error;
-pub use sentence::{ends_sentence, paragraphs, sentences};
+pub use sentence::{ends_sentence, for_each_paragraph, paragraphs, sentences};
 pub use spacing::{detokenise, join};
+pub use split::Shares;
+pub use survey::{Lengths, Sample, Survey};
 pub use token::{is_word, tokens, words};

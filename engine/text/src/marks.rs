@@ -5,6 +5,12 @@ pub fn is_stop(c: char) -> bool {
     matches!(c, '.' | '!' | '?' | '…' | '‽' | '।' | '॥' | '؟' | '۔' | '։' | '።') || is_wide_stop(c)
 }
 
+/// Whether a byte of UTF-8 can be the first of a stop. It spares decoding all the others.
+#[inline]
+pub fn may_begin_stop(byte: u8) -> bool {
+    (byte == b'.') | (byte == b'!') | (byte == b'?') | (byte >= 0xd6)
+}
+
 /// Whether it ends a sentence with no space after it.
 pub fn is_wide_stop(c: char) -> bool {
     matches!(c, '。' | '！' | '？')

@@ -90,6 +90,14 @@ fn word_length(text: &str) -> usize {
             Some(c @ ('\'' | '’' | '-')) if chars.next().is_some_and(is_letter) => {
                 end += c.len_utf8();
             }
+            // `will-o'-the-wisp`
+            Some(c @ ('\'' | '’'))
+                if text[end + c.len_utf8()..]
+                    .strip_prefix('-')
+                    .is_some_and(|it| it.starts_with(is_letter)) =>
+            {
+                end += c.len_utf8() + 1;
+            }
             Some('.' | ',' | ':')
                 if bytes[end - 1].is_ascii_digit()
                     && bytes.get(end + 1).is_some_and(u8::is_ascii_digit) =>

@@ -34,6 +34,34 @@ fn abbreviations_and_numbers_do_not_end_sentences() {
 }
 
 #[test]
+fn a_list_on_one_line_is_cut_before_each_marker() {
+    assert_splits("3) Find a cow| 4) Sell it.| Weep.| 5) Climb");
+    assert_splits("a. One bean| b. Two beans");
+    assert_splits("A. Fox met B. Hare in room 2.| It was late.");
+}
+
+#[test]
+fn a_time_or_a_remark_ends_a_sentence_only_where_one_can_end() {
+    assert_splits("By 9 p.m. Dr. Hare slept.| He woke at 6 a.m.| Mrs. Hare did not.");
+    assert_splits("The fox (?) Reynard ran [...] Home was far.");
+    assert_splits(r#""Who?"| Tom answered, "Nobody.""#);
+}
+
+#[test]
+fn any_white_space_becomes_one_space_and_spaced_text_is_cut_only_there() {
+    assert_eq!(sentences("a\u{a0}b\u{2003}c\u{3000}d\u{85}e\u{1680}f’"), ["a b c d e f’"]);
+    let tokenised = "the u.s. unit of n.v. <unk> fell N . mr. x said ？yes a.b. is n't here";
+    assert_eq!(sentences(tokenised).join(" "), tokenised);
+}
+
+#[test]
+fn every_script_s_stop_is_found() {
+    for stop in "!?…‽।॥؟۔։።。！？".chars() {
+        assert_splits(&format!("A long enough first sentence{stop}| Two{stop}| Three"));
+    }
+}
+
+#[test]
 fn an_ellipsis_ends_a_sentence_only_before_a_new_one() {
     assert_splits("He waited... and waited . . . and slept.| Well… I wonder...| Dawn came.");
 }
@@ -79,6 +107,15 @@ fn prose_comes_back_from_its_tokens() {
         r#"It is late.""#,
         r#""He said, 'No.'" ¿Qué?"#,
         "猫がいた。",
+        r#""Oh," said the old woman, "go away."#,
+        r#"I heard it all," said the Wind, "and more."#,
+        "'Give me a pot o' gold,' said Will-o'-the-Wisp; '’tis late.'",
+        "„Wer da?“ fragte er.",
+        "Er rief: »Halt!« und lief.",
+        "«Кто там?» спросил он.",
+        "مرحبا، كيف حالك؟",
+        "안녕하세요, 여우!",
+        "สวัสดีครับ",
     ] {
         assert_eq!(detokenise(tokens(text)), text);
     }
@@ -120,7 +157,7 @@ fn most_of_the_golden_rules_hold() {
         .filter(|rule| sentences(&rule.text) != rule.sentences)
         .map(|r| &r.text)
         .collect();
-    assert!(rules.len() - broken.len() >= 36, "{broken:#?}");
+    assert!(rules.len() - broken.len() >= 47, "{broken:#?}");
 }
 
 proptest! {

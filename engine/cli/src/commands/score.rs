@@ -6,12 +6,12 @@ use storyloom_runtime::{Result, Settings, Stories, Summary};
 
 use crate::{
     console::Console,
-    flags::{self, After, Calling, Choosing},
+    flags::{self, After, Calling, Choosing, Laying},
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files or folders of stories: .txt, .md or .jsonl
+    /// Files or folders of stories; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     #[command(flatten)]
@@ -20,6 +20,8 @@ pub struct Args {
     after: After,
     #[command(flatten)]
     calling: Calling,
+    #[command(flatten)]
+    laying: Laying,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -29,7 +31,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let generator = args.choosing.generator.clone();
     let engine = flags::engine(Settings { generator, ..args.calling.settings() })?;
     let generator = engine.open(engine.settings().generator(), None)?;
-    let stories = Stories::Files(engine.corpus(&args.files)?);
+    let stories = Stories::Files(engine.corpus(&args.files, &args.laying.layout())?);
     let (after, params) =
         (args.after.given().read(engine.settings())?, args.calling.params(&engine));
     let summary = console

@@ -7,14 +7,14 @@ use storyloom_sdk::Progress;
 
 use crate::{
     console::Console,
-    flags::{self, Calling},
+    flags::{self, Calling, Laying},
 };
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The plugin to train; `storyloom plugins` lists them
     plugin: String,
-    /// Files or folders of stories: .txt, .md or .jsonl
+    /// Files or folders of stories; - is standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// The model's folder: a new one, or a model to replace
@@ -34,6 +34,8 @@ pub struct Args {
     restart: bool,
     #[command(flatten)]
     calling: Calling,
+    #[command(flatten)]
+    laying: Laying,
     /// Print each report of progress that has figures, such as the loss, as a JSON object
     #[arg(long)]
     json: bool,
@@ -41,7 +43,7 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let engine = flags::engine(args.calling.settings())?;
-    let stories = |files| engine.corpus(files).map(Stories::Files);
+    let stories = |files| engine.corpus(files, &args.laying.layout()).map(Stories::Files);
     let training = Training {
         train: stories(&args.files)?,
         valid: (!args.valid.is_empty()).then(|| stories(&args.valid)).transpose()?,

@@ -16,7 +16,7 @@ use storyloom_sdk::{Continuation, Declaration, OptionSpec, OptionType, OptionVal
 use super::{
     Session,
     arguments::{Argument, Count, Named, Text, Texts, entries, read},
-    inputs::Generator,
+    inputs::{Generator, layout},
     quiet::Quiet,
     shaping,
 };
@@ -45,9 +45,13 @@ impl Argument for Material {
 impl Session<'_> {
     pub(super) fn train(&self, lua: &Lua, (plugin, given): (Value, Value)) -> Result<Generator> {
         let name: String = read(&plugin, "the name of the plugin to train")?;
-        let given =
-            Named::new(&given, "`train`", &["stories", "valid", "from", "seed", "options"])?;
+        let given = Named::new(
+            &given,
+            "`train`",
+            &["stories", "valid", "layout", "from", "seed", "options"],
+        )?;
         let (train, valid) = (given.get("stories")?, given.get::<Option<_>>("valid")?);
+        let layout = layout(&given.get("layout")?)?;
         let no_model = || Error::runtime("`from` of `train` must be a generator with a model");
         let from = given.get::<Option<UserDataRef<Generator>>>("from")?;
         let from =
@@ -56,7 +60,7 @@ impl Session<'_> {
         let params = self.params(lua, &plugin, &given)?;
         let model = format!("{}-{}", plugin.declaration().name, self.requests.get());
         let stories = |material| match material {
-            Material::Corpus(name) => self.open_corpus(&name).map(Stories::Files),
+            Material::Corpus(name) => self.open_corpus(&name, &layout).map(Stories::Files),
             Material::Texts(texts) => Ok(Stories::Texts(texts.0.into())),
         };
         self.perform(lua, || {

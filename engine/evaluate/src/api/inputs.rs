@@ -1,18 +1,20 @@
 //! `world`, `corpus` and `generator`: what a protocol opens by name.
 
 use std::{
+    fmt::Display,
     path::{Path, PathBuf},
+    str::FromStr,
     sync::Arc,
 };
 
 use storyloom_runtime::{Error, Result};
 use storyloom_script::mlua::{self, Lua, Table, UserData, UserDataFields, UserDataRef, Value};
 use storyloom_sdk::RequestKind;
-use storyloom_text::Corpus;
+use storyloom_text::{Corpus, Layout};
 
 use super::{
     Session,
-    arguments::{Handle, read},
+    arguments::{Handle, Named, read},
     quiet::Quiet,
 };
 use crate::access::out_of_reach;
@@ -44,6 +46,20 @@ impl Handle for Generator {
     const EXPECTED: &str = "what `generator` or `train` gives";
 }
 
+/// The `{ format, field, separator }` of a corpus.
+pub(super) fn layout(given: &Value) -> mlua::Result<Layout> {
+    fn parsed<T: FromStr<Err: Display>>(given: &Named, key: &str) -> mlua::Result<Option<T>> {
+        let text: Option<String> = given.get(key)?;
+        text.map(|text| text.parse().map_err(mlua::Error::runtime)).transpose()
+    }
+    let given = Named::new(given, "a corpus's layout", &["format", "field", "separator"])?;
+    Ok(Layout {
+        format: parsed(&given, "format")?,
+        field: given.get("field")?,
+        separator: parsed(&given, "separator")?,
+    })
+}
+
 impl Session<'_> {
     pub(super) fn world(&self, lua: &Lua, (name, problem): (Value, Value)) -> mlua::Result<World> {
         let name: String = read(&name, "the name of a world")?;
@@ -62,9 +78,10 @@ impl Session<'_> {
         })
     }
 
-    pub(super) fn corpus(&self, lua: &Lua, name: Value) -> mlua::Result<Table> {
+    pub(super) fn corpus(&self, lua: &Lua, (name, given): (Value, Value)) -> mlua::Result<Table> {
         let name: String = read(&name, "the name of a corpus")?;
-        let corpus = self.perform(lua, || self.open_corpus(&name))?;
+        let layout = layout(&given)?;
+        let corpus = self.perform(lua, || self.open_corpus(&name, &layout))?;
         let texts = lua.create_table()?;
         let mut stories = corpus.stories();
         // One at a time, so that Lua's memory limit stops a corpus that is too large.
@@ -112,10 +129,16 @@ impl Session<'_> {
         prepared.map(|()| Generator(generator))
     }
 
-    pub(super) fn open_corpus(&self, name: &str) -> Result<Corpus> {
+    pub(super) fn open_corpus(&self, name: &str, layout: &Layout) -> Result<Corpus> {
         let path = self.access.path(name)?;
         self.sources.borrow_mut().note(&path);
-        let corpus = self.engine.corpus(&[path])?;
+        // Only the user can hand a protocol standard input or a pipe, which may never end.
+        let is_pipe =
+            path == Path::new("-") || (path.exists() && !path.is_file() && !path.is_dir());
+        if is_pipe && !self.access.is_named(name) {
+            return Err(out_of_reach(name));
+        }
+        let corpus = self.engine.corpus(&[path], layout)?;
         for file in corpus.files() {
             self.access.confine(name, file)?;
             self.folder.spare(file)?;

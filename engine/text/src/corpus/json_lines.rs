@@ -1,57 +1,105 @@
-//! JSON Lines: an object a line, with the story in `text` and its name in `title` or `id`.
+//! JSON Lines: an object a line. The first one settles which fields hold the story.
 
 use serde_json::{Map, Value};
 
-use super::{Story, place};
+use super::{
+    Reader, Story,
+    fields::{self, Field},
+};
 use crate::{Error, decode::Lines};
 
-pub fn read(lines: &mut Lines) -> Result<Option<Story>, Error> {
-    let mut line = String::new();
-    while line.trim().is_empty() {
-        line.clear();
-        if !lines.append_to(&mut line)? {
-            return Ok(None);
-        }
-    }
-    let (name, text) = parse(line.trim_end()).map_err(|problem| Error::Record {
-        path: lines.path.clone(),
-        line: lines.line,
-        problem,
-    })?;
-    Ok(Some(Story { name: name.unwrap_or_else(|| place(lines, lines.line)), text }))
+type Record = Map<String, Value>;
+
+#[derive(Default)]
+pub struct JsonLines {
+    asked: Option<String>,
+    /// The keys of the story's parts; none before the first record.
+    story: Vec<String>,
+    line: String,
 }
 
-fn parse(line: &str) -> Result<(Option<String>, String), String> {
-    let mut record: Map<String, Value> = serde_json::from_str(line).map_err(|error| {
+impl JsonLines {
+    pub fn new(asked: Option<String>) -> Self {
+        Self { asked, ..Self::default() }
+    }
+
+    fn story(&mut self) -> Result<(Option<String>, String), String> {
+        let mut record = parse(self.line.trim_end())?;
+        if self.story.is_empty() {
+            let fields =
+                record.iter().map(|(name, value)| Field { name, has_prose: has_prose(value) });
+            let fields = Vec::from_iter(fields);
+            let story = fields::choose(&fields, self.asked.as_deref())?.story;
+            self.story = story.into_iter().map(|at| fields[at].name.to_owned()).collect();
+        }
+        let parts: Result<Vec<_>, _> =
+            self.story.iter().map(|key| part(&mut record, key)).collect();
+        let name = fields::NAME.iter().find_map(|key| match take(&mut record, key)? {
+            Value::String(name) if !name.trim().is_empty() => Some(name),
+            Value::Number(number) => Some(number.to_string()),
+            _ => None,
+        });
+        Ok((name, fields::join(parts?)))
+    }
+}
+
+impl Reader for JsonLines {
+    fn read(&mut self, lines: &mut Lines) -> Result<Option<Story>, Error> {
+        self.line.clear();
+        while self.line.trim_start().is_empty() {
+            if !lines.append_to(&mut self.line)? {
+                return Ok(None);
+            }
+        }
+        let (name, text) = self.story().map_err(|problem| lines.problem(lines.line, problem))?;
+        Ok(Some(Story { name: name.unwrap_or_else(|| lines.place(lines.line)), text }))
+    }
+
+    fn method(&self) -> String {
+        format!("JSON Lines, with the story in {}", fields::list(self.story.iter().cloned()))
+    }
+}
+
+fn parse(line: &str) -> Result<Record, String> {
+    serde_json::from_str(line.trim_start_matches('\n')).map_err(|error| {
         // The parser saw one line, so the line number in its message would mislead.
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-        format!(
-            "each line must be one JSON object, but at column {}: {cause}",
-            error.column().max(1)
-        )
-    })?;
-    let text = match take(&mut record, "text") {
-        Some(Value::String(text)) => text,
-        Some(Value::Null) => String::new(),
-        Some(_) => return Err("the field `text` must be a string".into()),
-        None => {
-            let fields: Vec<&String> = record.keys().collect();
-            return Err(format!("the story must be in a field `text`; the fields are {fields:?}"));
-        }
-    };
-    let name = ["title", "id"].into_iter().find_map(|field| match take(&mut record, field)? {
-        Value::String(name) if !name.trim().is_empty() => Some(name.trim().to_owned()),
-        Value::Number(number) => Some(number.to_string()),
-        _ => None,
-    });
-    Ok((name, text))
+        let column = error.column().max(1);
+        format!("each line must be one JSON object, but at column {column}: {cause:.200}")
+    })
 }
 
-/// Takes a field out, in whatever letter case it is written.
-fn take(record: &mut Map<String, Value>, field: &str) -> Option<Value> {
-    record.remove(field).or_else(|| {
-        let key = record.keys().find(|key| key.trim().eq_ignore_ascii_case(field))?.clone();
-        record.remove(&key)
+fn has_prose(value: &Value) -> bool {
+    match value {
+        Value::String(text) => fields::is_prose(text),
+        Value::Array(items) => items.iter().filter_map(Value::as_str).any(fields::is_prose),
+        _ => false,
+    }
+}
+
+fn part(record: &mut Record, key: &str) -> Result<String, String> {
+    let text = |value| match value {
+        Value::String(text) => Ok(text),
+        Value::Null => Ok(String::new()),
+        _ => Err(format!("the field `{key}` must be a string, or a list of strings")),
+    };
+    match take(record, key) {
+        Some(Value::Array(items)) => {
+            items.into_iter().map(text).collect::<Result<Vec<_>, _>>().map(fields::join)
+        }
+        Some(value) => text(value),
+        None => Err(format!(
+            "the story must be in `{key}`, as in the first record; the fields here are {}",
+            fields::list(record.keys().cloned())
+        )),
+    }
+}
+
+/// Takes a field out, however its name is cased or spaced.
+fn take(record: &mut Record, key: &str) -> Option<Value> {
+    record.remove(key).or_else(|| {
+        let found = record.keys().find(|it| fields::plain(it) == fields::plain(key))?.clone();
+        record.remove(&found)
     })
 }

@@ -1,13 +1,47 @@
-//! Markdown to the prose in it.
+//! Markdown to the prose in it. Each top heading begins a story.
+
+use std::collections::VecDeque;
 
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
-use super::Story;
+use super::{Reader, Story, plain::Plain};
+use crate::{Error, decode::Lines};
 
-/// Drops the markup, headings, images, front matter and fenced code. The title names the story.
-pub fn strip(story: Story) -> Story {
-    let mut events = Parser::new_ext(&story.text, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
-    let (mut title, mut text) = (None, String::new());
+/// A list item such as `Author: Ada` is a credit if it begins with one of these.
+const CREDITS: &[&str] =
+    &["author", "copyright", "illustrat", "language", "licen", "source", "text", "translat"];
+
+pub struct Markdown {
+    parts: Plain,
+    stories: VecDeque<Story>,
+}
+
+impl Markdown {
+    pub fn new(parts: Plain) -> Self {
+        Self { parts, stories: VecDeque::new() }
+    }
+}
+
+impl Reader for Markdown {
+    fn read(&mut self, lines: &mut Lines) -> Result<Option<Story>, Error> {
+        if self.stories.is_empty()
+            && let Some((line, text)) = self.parts.part(lines)?
+        {
+            self.stories = stories(lines.place(line), text.trim_start());
+        }
+        Ok(self.stories.pop_front())
+    }
+
+    fn method(&self) -> String {
+        format!("Markdown{}", self.parts.parting())
+    }
+}
+
+/// Drops the markup, headings, images, front matter, fenced code and credits.
+fn stories(name: String, markdown: &str) -> VecDeque<Story> {
+    let mut events = Parser::new_ext(markdown, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
+    let (mut stories, mut story) = (VecDeque::new(), Story { name, text: String::new() });
+    let mut items = Vec::new();
     while let Some(event) = events.next() {
         match event {
             Event::Start(
@@ -17,17 +51,35 @@ pub fn strip(story: Story) -> Story {
                 | Tag::CodeBlock(CodeBlockKind::Fenced(_))),
             ) => {
                 let end = Event::End(tag.to_end());
-                let mut inside = String::new();
-                events.by_ref().take_while(|e| *e != end).for_each(|e| append(&mut inside, e));
-                if matches!(tag, Tag::Heading { level: HeadingLevel::H1, .. }) && !inside.is_empty()
-                {
-                    title.get_or_insert(inside);
+                let mut name = String::new();
+                events.by_ref().take_while(|e| *e != end).for_each(|e| append(&mut name, e));
+                if matches!(tag, Tag::Heading { level: HeadingLevel::H1, .. }) && !name.is_empty() {
+                    stories.push_back(std::mem::replace(
+                        &mut story,
+                        Story { name, text: String::new() },
+                    ));
+                    items.clear();
                 }
             }
-            event => append(&mut text, event),
+            Event::Start(Tag::Item) => items.push(story.text.len()),
+            Event::End(TagEnd::Item)
+                if let Some(start) =
+                    items.pop().filter(|&start| is_credit(&story.text[start..])) =>
+            {
+                story.text.truncate(start);
+            }
+            event => append(&mut story.text, event),
         }
     }
-    Story { name: title.unwrap_or(story.name), text: text.trim().to_owned() }
+    stories.push_back(story);
+    stories
+}
+
+fn is_credit(item: &str) -> bool {
+    let start = &item[..item.floor_char_boundary(20)];
+    start.split_once(':').is_some_and(|(label, _)| {
+        CREDITS.iter().any(|credit| label.to_lowercase().starts_with(credit))
+    })
 }
 
 fn append(text: &mut String, event: Event) {
@@ -36,7 +88,11 @@ fn append(text: &mut String, event: Event) {
         Event::SoftBreak | Event::HardBreak => text.push('\n'),
         Event::InlineHtml(tag) if tag.starts_with("<br") => text.push('\n'),
         Event::Start(Tag::List(_))
-        | Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::CodeBlock) => text.push_str("\n\n"),
+        | Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::CodeBlock)
+            if !text.ends_with("\n\n") =>
+        {
+            text.push_str("\n\n")
+        }
         _ => {}
     }
 }

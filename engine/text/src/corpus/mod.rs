@@ -1,19 +1,20 @@
-//! Files and folders to stories, one at a time. Each format has a module.
+//! Files, folders and pipes to stories, one at a time. Each format has a [`Reader`].
 
+mod book;
+mod cells;
+mod fields;
 mod json_lines;
+mod layout;
 mod markdown;
 mod plain;
+mod table;
 
-use std::{
-    collections::VecDeque,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{fmt, io, ops::Range, path::Path, sync::Arc};
 
-use serde::Serialize;
+pub use layout::{Format, Layout, Separator};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{Encoding, Error, decode::Lines, sentences, words};
+use crate::{Encoding, Error, decode::Lines, ends_sentence, source::Source};
 
 /// One story, as its file gives it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,155 +26,180 @@ pub struct Story {
 }
 
 /// Files of stories, which can be read any number of times. Cheap to clone.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Corpus {
-    /// The paths as the user gave them, for messages.
-    name: String,
-    files: Arc<[(PathBuf, Format)]>,
+    /// Each path that the user gave, and its places among the files.
+    parts: Arc<[(String, Range<usize>)]>,
+    /// With each file, its format unless that is left to its content.
+    files: Arc<[(Source, Option<Format>)]>,
     encoding: Encoding,
-}
-
-/// How much a corpus holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Counts {
-    /// Stories that are not blank.
-    pub stories: u64,
-    /// Their [`sentences`].
-    pub sentences: u64,
-    /// Their [`words`].
-    pub words: u64,
+    layout: Layout,
 }
 
 impl Corpus {
     /// Finds the files, going through folders in order of name. It reads none of them yet.
+    ///
+    /// The path `-` is standard input.
     pub fn new(
         paths: impl IntoIterator<Item = impl AsRef<Path>>,
         encoding: Encoding,
+        layout: &Layout,
     ) -> Result<Self, Error> {
-        let (mut names, mut files) = (Vec::new(), Vec::new());
+        let (mut parts, mut files) = (Vec::new(), Vec::new());
         for root in paths {
-            let root = root.as_ref();
-            names.push(root.display().to_string());
-            let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
-            for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_clutter(entry)) {
-                let entry = entry.map_err(|error| Error::Io {
-                    path: error.path().unwrap_or(root).into(),
-                    cause: (error.into_io_error())
-                        .unwrap_or_else(|| std::io::Error::other("it links to a folder above it")),
-                })?;
-                if !entry.file_type().is_dir() {
-                    let format = Format::of(&entry)?;
-                    files.push((entry.into_path(), format));
-                }
+            let (root, start) = (root.as_ref(), files.len());
+            let sources = sources(root)?;
+            let name = sources.first().filter(|it| !it.is_file()).map_or(root, |it| &it.path);
+            parts.push((name.display().to_string(), start..start + sources.len()));
+            for source in sources {
+                let named = || Format::of_name(&source.path);
+                let format = layout.format.map_or_else(named, |format| Ok(Some(format)))?;
+                files.push((source, format));
             }
         }
-        let name =
-            if names.is_empty() { "an empty list of files".into() } else { names.join(", ") };
-        Ok(Self { name, files: files.into(), encoding })
+        Ok(Self { parts: parts.into(), files: files.into(), encoding, layout: layout.clone() })
     }
 
     /// Its files, in the order in which they are read.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(|(path, _)| path.as_path())
+        self.files.iter().filter(|file| file.0.is_file()).map(|file| file.0.path.as_path())
     }
 
     /// Reads the stories from the first. An error ends them, and having none is an error.
     pub fn stories(&self) -> Stories {
-        Stories { corpus: self.clone(), next_file: 0, open: None, found_any: false, ended: false }
+        self.read(0..self.files.len(), true)
     }
 
-    /// Reads it through and counts.
-    pub fn counts(&self) -> Result<Counts, Error> {
-        let mut counts = Counts::default();
-        for story in self.stories() {
-            let text = story?.text;
-            counts.stories += 1;
-            counts.sentences += sentences(&text).len() as u64;
-            counts.words += words(&text).count() as u64;
-        }
-        Ok(counts)
+    /// For each path that it was made from: the path, its bytes on disk, and its stories if any.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = (&str, u64, Stories)> {
+        self.parts.iter().map(|(name, files)| {
+            // A pipe may be of any size.
+            let size = |(source, _): &(Source, _)| match source.path.metadata() {
+                Ok(file) if source.is_file() => file.len(),
+                _ => u64::MAX,
+            };
+            let bytes = self.files[files.clone()].iter().map(size).fold(0, u64::saturating_add);
+            (&**name, bytes, self.read(files.clone(), false))
+        })
     }
+
+    fn read(&self, files: Range<usize>, owes_story: bool) -> Stories {
+        Stories { corpus: self.clone(), files, open: None, owes_story }
+    }
+
+    fn open(&self, file: usize) -> Result<(Lines, Box<dyn Reader>), Error> {
+        let ((source, format), layout) = (&self.files[file], &self.layout);
+        let mut lines = Lines::open(source, self.encoding)?;
+        let head = lines.head()?;
+        let plain = || plain::Plain::new(layout.separator.clone());
+        let reader: Box<dyn Reader> =
+            match format.unwrap_or_else(|| Format::of_content(head, layout)) {
+                Format::Text => Box::new(plain()),
+                Format::Book => Box::new(book::Book::new(head)),
+                Format::Markdown => Box::new(markdown::Markdown::new(plain())),
+                Format::JsonLines => Box::new(json_lines::JsonLines::new(layout.field.clone())),
+                Format::Table => Box::new(table::Table::new(&mut lines, layout)?),
+            };
+        Ok((lines, reader))
+    }
+}
+
+/// The paths as the user gave them.
+impl fmt::Display for Corpus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &*self.parts {
+            [] => f.write_str("an empty list of files"),
+            [(first, _), rest @ ..] if rest.len() > 3 => {
+                write!(f, "{first} and {} more", rest.len())
+            }
+            parts => f.write_str(&Vec::from_iter(parts.iter().map(|part| &*part.0)).join(", ")),
+        }
+    }
+}
+
+impl fmt::Debug for Corpus {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Corpus({self})")
+    }
+}
+
+/// The files at or under a path.
+fn sources(root: &Path) -> Result<Vec<Source>, Error> {
+    if root == Path::new("-") {
+        return Ok(vec![Source::standard_input()?]);
+    }
+    let found = root.metadata().map_err(Error::io(root))?;
+    if !found.is_dir() {
+        return Ok(vec![if found.is_file() { Source::file(root) } else { Source::pipe(root)? }]);
+    }
+    let mut sources = Vec::new();
+    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
+    for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_clutter(entry)) {
+        let entry = entry.map_err(|error| {
+            let at = Error::io(error.path().unwrap_or(root));
+            at(error
+                .into_io_error()
+                .unwrap_or_else(|| io::Error::other("it links to a folder above it")))
+        })?;
+        if entry.file_type().is_file() {
+            sources.push(Source::file(entry.into_path()));
+        } else if !entry.file_type().is_dir() {
+            let cause = io::Error::other("a pipe or a device is read only when it is named itself");
+            return Err(Error::io(entry.path())(cause));
+        }
+    }
+    Ok(sources)
 }
 
 /// Whether it is something that systems and editors leave in a folder.
 fn is_clutter(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy().to_lowercase();
     name.starts_with('.')
+        || name.starts_with("~$")
         || name.ends_with('~')
         || matches!(name.as_str(), "thumbs.db" | "desktop.ini" | "__macosx")
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Format {
-    Plain,
-    Markdown,
-    JsonLines,
-}
-
-impl Format {
-    fn of(entry: &DirEntry) -> Result<Self, Error> {
-        let refuse = |found| Err(Error::Format { path: entry.path().into(), found });
-        if !entry.file_type().is_file() {
-            return refuse("a pipe or a device, which cannot be read twice".into());
-        }
-        let extension = entry.path().extension().unwrap_or_default();
-        match extension.to_string_lossy().to_lowercase().as_str() {
-            "" | "txt" | "text" => Ok(Self::Plain),
-            "md" | "markdown" => Ok(Self::Markdown),
-            "jsonl" | "ndjson" => Ok(Self::JsonLines),
-            other => refuse(format!("a .{other} file")),
-        }
-    }
-}
-
-/// A file in the course of being read.
-struct OpenFile {
-    lines: Lines,
-    format: Format,
-    rest_of_line: VecDeque<String>,
-}
-
-impl OpenFile {
+/// Takes the stories of one format from one file.
+trait Reader: Send {
     /// The next story, which may be blank.
-    fn read(&mut self) -> Result<Option<Story>, Error> {
-        let Self { lines, format, rest_of_line } = self;
-        match format {
-            Format::Plain => plain::read(lines, rest_of_line),
-            Format::Markdown => Ok(plain::read(lines, rest_of_line)?.map(markdown::strip)),
-            Format::JsonLines => json_lines::read(lines),
-        }
-    }
+    fn read(&mut self, lines: &mut Lines) -> Result<Option<Story>, Error>;
+
+    /// How it reads the file, for the user to check.
+    fn method(&self) -> String;
 }
 
 /// One reading of a [`Corpus`].
 pub struct Stories {
     corpus: Corpus,
-    next_file: usize,
-    open: Option<OpenFile>,
-    found_any: bool,
-    ended: bool,
+    /// Those not yet opened.
+    files: Range<usize>,
+    open: Option<(Lines, Box<dyn Reader>)>,
+    /// Whether to end now would be an error.
+    owes_story: bool,
 }
 
 impl Stories {
+    /// The file of the last story, and how it is being read.
+    pub(crate) fn method(&self) -> Option<String> {
+        let (lines, reader) = self.open.as_ref()?;
+        Some(format!("{}, read as {}", lines.path.display(), reader.method()))
+    }
+
     fn read(&mut self) -> Result<Option<Story>, Error> {
         loop {
-            if let Some(file) = &mut self.open {
-                while let Some(story) = file.read()? {
-                    if !story.text.trim().is_empty() {
-                        self.found_any = true;
-                        return Ok(Some(story));
+            if let Some((lines, reader)) = &mut self.open {
+                while let Some(Story { name, text }) = reader.read(lines)? {
+                    if !text.trim().is_empty() {
+                        let name = Vec::from_iter(name.split_whitespace()).join(" ");
+                        return Ok(Some(Story { name, text: with_blank_lines(text) }));
                     }
                 }
             }
-            match self.corpus.files.get(self.next_file) {
-                Some((path, format)) => {
-                    let lines = Lines::open(path, self.corpus.encoding)?;
-                    self.open =
-                        Some(OpenFile { lines, format: *format, rest_of_line: VecDeque::new() });
-                    self.next_file += 1;
-                }
-                None if self.found_any => return Ok(None),
-                None => return Err(Error::NoStories(self.corpus.name.clone())),
+            match self.files.next() {
+                Some(file) => self.open = Some(self.corpus.open(file)?),
+                None if self.owes_story => return Err(Error::NoStories(self.corpus.to_string())),
+                None => return Ok(None),
             }
         }
     }
@@ -183,16 +209,35 @@ impl Iterator for Stories {
     type Item = Result<Story, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.ended {
-            return None;
-        }
         let story = self.read().transpose();
-        self.ended = !matches!(story, Some(Ok(_)));
+        self.owes_story = false;
+        if !matches!(story, Some(Ok(_))) {
+            (self.files, self.open) = (0..0, None);
+        }
         story
     }
 }
 
-/// The name of a story that has none of its own. It leaves out the folder, since models keep it.
-fn place(lines: &Lines, line: u64) -> String {
-    format!("{}:{line}", lines.path.file_name().unwrap_or_default().display())
+/// Trims a text. If it has a paragraph a line, and so no hard wraps, puts blank lines between them.
+fn with_blank_lines(text: String) -> String {
+    let trimmed = text.trim();
+    // The places where one line of a paragraph ends, and whether a sentence ends there.
+    let breaks = || {
+        let ends = memchr::memchr_iter(b'\n', trimmed.as_bytes()).scan(0, |start, end| {
+            let line = &trimmed[std::mem::replace(start, end + 1)..end];
+            let is_followed =
+                !trimmed[end + 1..].trim_start_matches([' ', '\t', '\r']).starts_with('\n');
+            Some((is_followed && !line.trim_end().is_empty()).then(|| (end, ends_sentence(line))))
+        });
+        ends.flatten()
+    };
+    if breaks().map(|(_, ends)| if ends { 1 } else { -1 }).sum::<i64>() <= 0 {
+        return if trimmed.len() == text.len() { text } else { trimmed.to_owned() };
+    }
+    let (mut parted, mut start) = (String::new(), 0);
+    for (end, _) in breaks().filter(|&(_, ends)| ends) {
+        parted.extend([&trimmed[start..end], "\n"]);
+        start = end;
+    }
+    parted + &trimmed[start..]
 }

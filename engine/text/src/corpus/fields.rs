@@ -1,0 +1,105 @@
+//! Which fields of a record, or columns of a table, hold the story and its name.
+
+/// What a field that holds a whole story is usually called.
+const STORY: &[&str] =
+    &["text", "story", "storytext", "content", "body", "tale", "prose", "sentences"];
+/// What one that names the story is called, the best first.
+pub const NAME: &[&str] = &["title", "storytitle", "id", "storyid", "inputstoryid"];
+
+/// A field as the first records show it.
+pub struct Field<'a> {
+    pub name: &'a str,
+    pub has_prose: bool,
+}
+
+/// Places among the fields.
+pub struct Choice {
+    /// The parts of the story, in order.
+    pub story: Vec<usize>,
+    /// The first of these that is not blank names it.
+    pub name: Vec<usize>,
+}
+
+/// A name without its letter case, spaces and marks.
+pub fn plain(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Whether a value reads as a sentence or more, and not as a label.
+pub fn is_prose(value: &str) -> bool {
+    let words = crate::words(value).take(6).count();
+    value.contains(|c: char| c.is_whitespace() || !c.is_ascii())
+        && (words > 5 || (words > 1 && crate::ends_sentence(value)))
+}
+
+/// Whether a field of this name would be taken for the story, or a part of it.
+pub fn is_wanted(name: &str, asked: Option<&str>) -> bool {
+    let name = plain(name);
+    match asked {
+        Some(asked) => {
+            !name.is_empty() && asked.split(',').chain([asked]).any(|it| plain(it) == name)
+        }
+        None => STORY.contains(&&*name) || sentence_number(&name).is_some(),
+    }
+}
+
+/// The 2 of `sentence2` or `inputsentence2`.
+fn sentence_number(name: &str) -> Option<u32> {
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    name[stem.len()..].parse().ok().filter(|_| stem.ends_with("sentence") || stem == "sent")
+}
+
+/// Takes the fields that the user asked for, or else the one choice that there is.
+pub fn choose(fields: &[Field], asked: Option<&str>) -> Result<Choice, String> {
+    let names: Vec<String> = fields.iter().map(|field| plain(field.name)).collect();
+    let name = NAME.iter().filter_map(|&wanted| names.iter().position(|it| it == wanted)).collect();
+    let all = || list(fields.iter().map(|field| field.name.to_owned()));
+    if let Some(asked) = asked {
+        let find = |wanted: &str| {
+            (fields.iter().position(|field| field.name == wanted))
+                .or_else(|| names.iter().position(|it| !it.is_empty() && *it == plain(wanted)))
+                .ok_or_else(|| format!("there is no field `{wanted}`; the fields are {}", all()))
+        };
+        let parts = || asked.split(',').map(|part| find(part.trim())).collect();
+        return Ok(Choice { story: find(asked).map(|one| vec![one]).or_else(|_| parts())?, name });
+    }
+
+    let each = |test: &dyn Fn(usize) -> bool| -> Vec<Vec<usize>> {
+        (0..fields.len()).filter(|&at| test(at)).map(|at| vec![at]).collect()
+    };
+    let is_usual = |at: usize| STORY.contains(&&*names[at]);
+    let mut sentences = each(&|at| sentence_number(&names[at]).is_some()).concat();
+    sentences.sort_by_key(|&at| sentence_number(&names[at]));
+    let mut likeliest = each(&|at| names[at] == "text" || (is_usual(at) && fields[at].has_prose));
+    likeliest.extend((!sentences.is_empty()).then_some(sentences));
+    let prose = each(&|at| fields[at].has_prose && !NAME.contains(&&*names[at]));
+    let spelt =
+        |parts: &Vec<usize>| Vec::from_iter(parts.iter().map(|&at| fields[at].name)).join(",");
+    match [likeliest, prose, each(&is_usual)].into_iter().find(|it| !it.is_empty()).as_deref() {
+        Some([story]) => Ok(Choice { story: story.clone(), name }),
+        Some(several) => Err(format!(
+            "the story could be in any of {}; name one with `--field`, or several with commas between",
+            list(several.iter().map(spelt))
+        )),
+        None => Err(format!(
+            "no field looks like a story; name one with `--field`; the fields are {}",
+            all()
+        )),
+    }
+}
+
+/// Names for a message, cut short if they are many or long.
+pub fn list(names: impl Iterator<Item = String>) -> String {
+    const MOST: usize = 30;
+    let shown = |(at, name): (usize, String)| match at {
+        MOST => "…".to_owned(),
+        _ => format!("`{:.100}`", name.replace(char::is_control, " ")),
+    };
+    Vec::from_iter(names.take(MOST + 1).enumerate().map(shown)).join(", ")
+}
+
+/// The parts of a story as one text.
+pub fn join(parts: impl IntoIterator<Item = String>) -> String {
+    let parts = parts.into_iter().filter(|part| !part.trim().is_empty());
+    parts.reduce(|text, part| text + " " + part.trim()).unwrap_or_default()
+}
