@@ -95,6 +95,7 @@ fn a_bad_record_is_located() {
 
 #[test]
 fn other_formats_are_refused() {
+    assert_refused("s.txt", b"[\n {\"text\": \"A.\"}\n]", &["s.txt:1", "a list"]);
     assert_refused("s.docx", b"A.", &["s.docx", "--format"]);
     assert_refused("s", b"A\0.\0", &["not text"]);
 }
@@ -188,6 +189,10 @@ fn a_table_may_have_one_column_or_no_header_or_cells_of_many_lines() {
         ["s.csv:2=Well, it ran.", "s.csv:3=A.\n\nB."]
     );
     assert_eq!(table("1,A fox ran.\n2,It hid."), ["s.csv:1=A fox ran.", "s.csv:2=It hid."]);
+    assert_eq!(
+        table("words\nWell, it ran.\nSo, it hid."),
+        ["s.csv:2=Well, it ran.", "s.csv:3=So, it hid."]
+    );
     assert_eq!(table("A fox ran.\nIt hid."), ["s.csv:1=A fox ran.", "s.csv:2=It hid."]);
 }
 

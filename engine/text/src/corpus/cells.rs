@@ -3,6 +3,9 @@
 //! The `csv` crate reads on past a quote that is never closed, and drops the quotes from a bare
 //! cell such as `"Run!" she cried`. Stories are full of such cells.
 
+/// Past this many cells, the rest of a line is one more.
+const MAX_CELLS: usize = 20_000;
+
 /// The cells of a row, which may take many lines.
 pub struct Row {
     pub cells: Vec<String>,
@@ -29,6 +32,7 @@ impl Row {
             rest = after;
         }
         while let Some(cell) = rest {
+            self.delimiter.take_if(|_| self.cells.len() == MAX_CELLS);
             let quoted = cell.trim_start_matches(' ').strip_prefix('"').map(|it| self.quoted(it));
             let (text, after) = quoted.and_then(Result::ok).unwrap_or_else(|| {
                 let split = self.delimiter.and_then(|delimiter| cell.split_once(delimiter));

@@ -61,6 +61,12 @@ impl Reader for JsonLines {
 }
 
 fn parse(line: &str) -> Result<Record, String> {
+    if line.trim_start().starts_with('[') {
+        return Err(
+            "each line must be one JSON object, and this is a list; `jq -c '.[]'` unpacks one"
+                .into(),
+        );
+    }
     serde_json::from_str(line.trim_start_matches('\n')).map_err(|error| {
         // The parser saw one line, so the line number in its message would mislead.
         let message = error.to_string();

@@ -65,7 +65,7 @@ impl Format {
     /// What the start of a text shows it to be.
     pub(super) fn of_content(head: &str, layout: &Layout) -> Self {
         let first = head.trim_start();
-        let is_json = first.starts_with('{')
+        let is_json = first.strip_prefix('[').unwrap_or(first).trim_start().starts_with('{')
             && match serde_json::Deserializer::from_str(first).into_iter::<IgnoredAny>().next() {
                 Some(Err(error)) => error.is_eof(),
                 _ => true,

@@ -57,11 +57,16 @@ impl Sample {
 
     /// The first row that has more cells than a title, and as many as most rows do.
     fn first_full_row(&self) -> Option<usize> {
-        let filled = |row: &Row| row.cells.iter().rposition(|it| !it.trim().is_empty());
+        // In one column of prose, a space follows each comma.
+        let is_cut_prose = |row: &Row| {
+            matches!(self.delimiter, Some(',' | ';'))
+                && row.cells[1].starts_with(' ')
+                && !is_header(row)
+        };
         let as_wide =
             |row: &Row| self.rows.iter().filter(|it| it.1.cells.len() == row.cells.len()).count();
         self.rows.iter().position(|(_, row)| {
-            filled(row) > Some(0) && row.filled() > 1 && as_wide(row) * 2 > self.rows.len()
+            row.filled() > 1 && !is_cut_prose(row) && as_wide(row) * 2 > self.rows.len()
         })
     }
 }
