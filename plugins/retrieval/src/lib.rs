@@ -1,99 +1,127 @@
-//! Case-based retrieval, after Say Anything and Creative Help: find the corpus sentences most like
-//! the writer's last, and suggest the sentences that came after them.
+//! Case-based retrieval, after Say Anything and Creative Help: find sentences of the corpus that
+//! stood in a place like the writer's, and rewrite the best for the writer's story.
+//!
+//! A suggestion is made in four steps: the `draft` is read, `gather` finds cases in the `index`,
+//! `adapt` rewrites each, and `rerank` orders them. `suggest` has the modes, which skip some steps.
 
-mod build;
-mod cases;
-mod layout;
-mod read_only;
+mod adapt;
+mod case;
+mod draft;
+mod english;
+mod error;
+mod gather;
+mod index;
+mod model;
+mod options;
+mod rerank;
 mod suggest;
+mod terms;
+mod train;
+
+use std::path::PathBuf;
 
 use storyloom_sdk::{
-    Answer, Call, Declaration, Failure, Generator, Host, OptionSpec, OptionType, OptionValue,
-    Request, RequestKind, Result, Score, Setup,
+    Answer, Call, Continuation, Declaration, Failure, Generator, Host, Request, RequestKind, Score,
+    Setup,
 };
 
-use cases::Cases;
+use crate::{
+    draft::{Draft, Side},
+    error::Error,
+    model::Model,
+    suggest::Suggester,
+};
 
 storyloom_sdk::export!(Retrieval);
 
 /// The generator.
 pub struct Retrieval {
-    /// None while training.
-    cases: Option<Cases>,
+    /// The model and its folder; none while training.
+    model: Option<(Model, PathBuf)>,
 }
 
 impl Generator for Retrieval {
     fn describe() -> Declaration {
-        let option = |name: &str, accepts, default, help: &str| OptionSpec {
-            name: name.into(),
-            accepts,
-            default: Some(default),
-            help: help.into(),
-            requests: vec![RequestKind::Continue],
-        };
         Declaration {
             name: "retrieval".into(),
             version: env!("CARGO_PKG_VERSION").into(),
-            about: "Suggests what followed the most similar sentence in a corpus".into(),
+            about: "Finds a sentence in a corpus, and adapts it to the writer's story".into(),
             requests: vec![RequestKind::Continue, RequestKind::Score, RequestKind::Train],
-            options: vec![
-                option(
-                    "context",
-                    OptionType::Integer { min: 1, max: 100 },
-                    OptionValue::Integer(1),
-                    "How many of the text's last sentences to match",
-                ),
-                option(
-                    "repeats",
-                    OptionType::Boolean,
-                    OptionValue::Boolean(false),
-                    "Whether to suggest sentences that the text already has",
-                ),
-            ],
+            options: options::declare(),
             concurrent: true,
-            looks_back: false,
+            looks_back: true,
             resumes: false,
-            extends: false,
+            extends: true,
         }
     }
 
-    fn create(setup: Setup, _: &dyn Host) -> Result<Self> {
-        Ok(Self { cases: setup.model.as_deref().map(Cases::open).transpose()? })
+    fn create(setup: Setup, _: &dyn Host) -> Result<Self, Failure> {
+        let open = |folder: PathBuf| match Model::open(&folder) {
+            Ok(model) => Ok((model, folder)),
+            Err(error) => Err(error.placed("read", &folder)),
+        };
+        Ok(Self { model: setup.model.map(open).transpose()? })
     }
 
-    fn call(&self, call: Call, host: &dyn Host) -> Result<()> {
-        match call.request {
-            Request::Train { out, .. } => build::build(&out, host),
-            Request::Continue { after, count, .. } => {
-                let options = call.options.parse()?;
-                suggest::suggest(self.cases()?, &after, count, &options, call.seed, host)
+    fn call(&self, Call { request, options, seed }: Call, host: &dyn Host) -> Result<(), Failure> {
+        match request {
+            Request::Train { out, from, .. } => {
+                train::train(&out, from.as_deref(), &options.parse()?, host)
             }
-            Request::Score { after, texts } => self.score(&after.unwrap_or_default(), &texts, host),
+            Request::Continue { after, before, count } => self.with_model(|model| {
+                let (draft, options) = (Draft::new(&after, &before), options.parse()?);
+                let go_on = || Ok(host.go_on()?);
+                let found = Suggester::new(model, &draft, &options, seed, &go_on).suggest(count)?;
+                answer(found, &draft, host)
+            }),
+            Request::Score { after, texts } => {
+                self.with_model(|model| score(model, &after.unwrap_or_default(), &texts, host))
+            }
             Request::Plan { .. } | Request::Embed { .. } => {
-                Err(Failure::error("retrieval does not plan or embed"))
+                Err(Failure::Error(format!("retrieval does not {}", request.kind().name())))
             }
         }
     }
 }
 
 impl Retrieval {
-    fn cases(&self) -> Result<&Cases> {
+    fn with_model(&self, work: impl FnOnce(&Model) -> Result<(), Error>) -> Result<(), Failure> {
         let advice = "retrieval needs a model: train one, and give its folder as the generator";
-        self.cases.as_ref().ok_or_else(|| Failure::error(advice))
+        let (model, folder) = self.model.as_ref().ok_or_else(|| Failure::error(advice))?;
+        work(model).map_err(|error| error.placed("read", folder))
     }
+}
 
-    fn score(&self, context: &str, texts: &[String], host: &dyn Host) -> Result<()> {
-        if context.trim().is_empty() {
-            return Err(Failure::error(
-                "retrieval scores a text by its relevance to a context; give one with `--after`",
-            ));
-        }
-        let context = layout::terms(context).collect();
-        for text in texts {
-            host.go_on()?;
-            let score = self.cases()?.relevance(&context, text)?;
-            host.answer(Answer::Score(Score { score, tokens: None, unknown: None }));
-        }
-        Ok(())
+fn answer(mut found: Vec<Continuation>, draft: &Draft, host: &dyn Host) -> Result<(), Error> {
+    if found.is_empty() && draft.has(Side::Later) {
+        let cause = "the corpus has no new sentence that could stand there in a story of its own";
+        return Err(Failure::Exhausted(cause.into()).into());
+    } else if found.is_empty() {
+        // The text already has all that could follow, so its story is over.
+        let text = String::new();
+        found.push(Continuation {
+            text,
+            score: 0.0,
+            ends_story: true,
+            stands_alone: true,
+            source: None,
+        });
     }
+    found.into_iter().for_each(|suggestion| host.answer(Answer::Continuation(suggestion)));
+    Ok(())
+}
+
+fn score(model: &Model, context: &str, texts: &[String], host: &dyn Host) -> Result<(), Error> {
+    if context.trim().is_empty() {
+        let advice =
+            "retrieval scores a text by its relevance to a context; give one with `--after`";
+        return Err(Failure::error(advice).into());
+    }
+    let query = model.index.query(terms::terms(context).into_iter().map(|term| (term, 1.0)))?;
+    for text in texts {
+        host.go_on()?;
+        let score = model.index.score(&query, text).into();
+        host.answer(Answer::Score(Score { score, tokens: None, unknown: None }));
+    }
+    Ok(())
 }

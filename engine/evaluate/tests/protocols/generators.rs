@@ -36,7 +36,7 @@ fn each_request_is_a_separate_draw_unless_it_names_a_seed() {
 #[test]
 fn the_users_plugin_option_wins_over_the_protocols() {
     let lua = format!(
-        "{TRAIN} print(suggest(model, {{ after = 'It hid. A fox.', options = {{ repeats = true }} }})[1].text)"
+        "{TRAIN} print(suggest(model, {{ after = 'It hid. A fox.', options = {{ mode = 'words', repeats = true }} }})[1].text)"
     );
     let mut trial = Trial::new();
     assert_eq!(trial.prints(&lua, &[]), ["It hid."]);

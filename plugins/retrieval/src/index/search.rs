@@ -1,0 +1,245 @@
+//! The exact best matches of a query, by MaxScore (Turtle and Flood) over windows of sentences.
+//!
+//! Once enough matches are known, the lightest terms together cannot lift a sentence above the
+//! worst of them. Only the other terms' postings are then walked, and the light terms are looked up
+//! for the sentences that are still in the running. Terms are always summed heaviest first, so a
+//! score does not depend on what was skipped or on how the corpus is cut into segments.
+
+use std::{cmp::Reverse, collections::BinaryHeap, hint::select_unpredictable, io, ops::Range};
+
+use super::{
+    Index, Query, SentenceId,
+    bm25::{Impacts, Posting},
+    mix,
+};
+
+/// Windows start small, so that there is soon a score to beat, and grow to fill the L1 cache.
+const FIRST_WINDOW: usize = 1 << 9;
+const WINDOW: usize = 1 << 13;
+
+/// About how many postings can be walked in the time that it takes to look one up.
+const LOOKUP_COST: usize = 32;
+
+/// The light terms reach less than this share of the threshold. At 1 the fewest postings would be
+/// walked, but nearly every sentence among them would stay in the running.
+const LIGHT_SHARE: f32 = 0.4;
+
+/// Bounds are raised by this, which is more than any sum's rounding error.
+const SLACK: f32 = 1.0001;
+
+/// A sentence that a search found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    pub sentence: SentenceId,
+    pub score: f32,
+}
+
+/// One term's postings in a segment.
+struct List<'a> {
+    /// Those not yet passed.
+    postings: &'a [Posting],
+    weight: f32,
+    /// Its bit in the sentences' signatures, or 0 if it has none.
+    bit: u64,
+    /// The most that it can add to a score.
+    bound: f32,
+    /// The most that this term and all the lighter ones can add to a score.
+    reach: f32,
+}
+
+impl Index {
+    /// The best `limit` sentences that `accept` allows, best first. The seed orders equal scores.
+    pub fn search(
+        &self,
+        query: &Query,
+        limit: usize,
+        seed: u64,
+        accept: impl Fn(SentenceId) -> io::Result<bool>,
+    ) -> io::Result<Vec<Hit>> {
+        let mut best = Best { heap: BinaryHeap::new(), limit, seed: mix(seed) };
+        let mut window =
+            Window { impacts: &self.impacts, scores: &mut [0.0; _], running: Vec::new() };
+        for part in &self.parts {
+            // A longer mean length raises an impact by no more than its own ratio.
+            let stretch = (self.impacts.mean_length / part.mean_length).max(1.0) * SLACK;
+            let (mut lists, mut reach) = (Vec::new(), 0.0);
+            for &(term, weight) in query.terms.iter().rev() {
+                if let Some(entry) = part.segment.entry(term)? {
+                    let (postings, bit) = (part.segment.postings(entry)?, part.segment.bit(term));
+                    let bound = weight * entry.peak * stretch;
+                    reach += bound;
+                    lists.push(List { postings, weight, bit, bound, reach });
+                }
+            }
+            lists.reverse();
+            let (mut start, end) = (0, part.segment.header.sentences as usize);
+            while start < end && reach >= best.threshold() {
+                // Each span lies within one multiple of the widest, so its slots never wrap round.
+                let span = start..end.min(start + start.clamp(FIRST_WINDOW, WINDOW));
+                let signatures = part.segment.signatures(span.clone())?;
+                let found = window.score(&mut lists, &span, signatures, end, best.threshold());
+                for (sentence, score) in found {
+                    best.offer(part.first + sentence as u64, score, &accept)?;
+                }
+                start = span.end;
+            }
+        }
+        let hit = |Reverse((bits, _, sentence))| Hit { sentence, score: f32::from_bits(bits) };
+        Ok(best.heap.into_sorted_vec().into_iter().map(hit).collect())
+    }
+}
+
+/// The best sentences so far: the score's bits, which order as positive scores do, and a lot.
+struct Best {
+    heap: BinaryHeap<Reverse<(u32, u64, SentenceId)>>,
+    limit: usize,
+    seed: u64,
+}
+
+impl Best {
+    fn worst(&self) -> Option<(u32, u64, SentenceId)> {
+        self.heap.peek().filter(|_| self.heap.len() >= self.limit).map(|worst| worst.0)
+    }
+
+    /// No lower score can enter.
+    fn threshold(&self) -> f32 {
+        self.worst().map_or(f32::MIN_POSITIVE, |(bits, ..)| f32::from_bits(bits))
+    }
+
+    fn offer(
+        &mut self,
+        sentence: SentenceId,
+        score: f32,
+        accept: impl Fn(SentenceId) -> io::Result<bool>,
+    ) -> io::Result<()> {
+        let entrant = (score.to_bits(), mix(self.seed ^ sentence.0), sentence);
+        if self.worst().is_none_or(|worst| worst < entrant) && accept(sentence)? {
+            if self.heap.len() < self.limit {
+                self.heap.push(Reverse(entrant));
+            } else if let Some(mut worst) = self.heap.peek_mut() {
+                *worst = Reverse(entrant);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Sums scores for a run of sentences, each in the slot of its number modulo [`WINDOW`].
+struct Window<'a> {
+    impacts: &'a Impacts,
+    scores: &'a mut [f32; WINDOW],
+    /// The slots still in the running.
+    running: Vec<usize>,
+}
+
+impl Window<'_> {
+    /// The sentences of `span` that score `threshold` or more. The segment stops at `end`.
+    fn score(
+        &mut self,
+        lists: &mut [List],
+        span: &Range<usize>,
+        signatures: &[u64],
+        end: usize,
+        threshold: f32,
+    ) -> impl Iterator<Item = (usize, f32)> {
+        let need = |rest: &[List]| threshold - rest.first().map_or(0.0, |list| list.reach);
+        let heavy = lists.partition_point(|list| list.reach >= LIGHT_SHARE * threshold);
+        let (heavy, mut light) = lists.split_at_mut(heavy);
+        let (base, first) = (span.start / WINDOW * WINDOW, span.start % WINDOW);
+        self.scores[first..first + span.len()].fill(0.0);
+        self.running.clear();
+        let least = need(light);
+        heavy.iter_mut().for_each(|list| self.walk(list, span, least));
+
+        // A signature shows at one read which of the commonest terms a sentence cannot gain from.
+        self.keep(|slot| {
+            let signature = signatures.get(slot - first).copied().unwrap_or(0);
+            let gain = |list: &List| {
+                select_unpredictable(signature & list.bit == list.bit, list.bound, 0.0)
+            };
+            threshold - light.iter().map(gain).sum::<f32>()
+        });
+
+        self.running.sort_unstable();
+
+        while let [list, lighter @ ..] = light
+            && !self.running.is_empty()
+        {
+            let expected = list.postings.len() * span.len() / (end - span.start);
+            if expected < self.running.len() * LOOKUP_COST {
+                self.walk(list, span, f32::INFINITY);
+            } else {
+                for &slot in &self.running {
+                    let impact = list.find(base + slot).map_or(0.0, |it| self.impacts.of(it));
+                    self.scores[slot] += list.weight * impact;
+                }
+            }
+            self.keep(|_| need(lighter));
+            light = lighter;
+        }
+        let scores = &self.scores;
+        self.running.iter().map(move |&slot| (base + slot, scores[slot]))
+    }
+
+    /// Adds a term's part to the score of every sentence of the span that has it.
+    /// Those that thereby reach `least` join the running.
+    fn walk(&mut self, list: &mut List, span: &Range<usize>, least: f32) {
+        list.skip_to(span.start);
+        let (weight, mut rest, impacts) = (list.weight, list.postings, self.impacts.table());
+        let mut add = |posting: &Posting| {
+            let slot = posting.sentence() % WINDOW;
+            let before = self.scores[slot];
+            let after = before + weight * impacts[posting.shape()];
+            self.scores[slot] = after;
+            if after >= least && before < least {
+                std::hint::cold_path();
+                self.running.push(slot);
+            }
+        };
+        // Most of a search is spent here, so the span's end is tested once for several postings.
+        while let Some((some @ [.., last], more)) = rest.split_first_chunk::<8>()
+            && last.sentence() < span.end
+        {
+            some.iter().for_each(&mut add);
+            rest = more;
+        }
+        while let [posting, more @ ..] = rest
+            && posting.sentence() < span.end
+        {
+            add(posting);
+            rest = more;
+        }
+        list.postings = rest;
+    }
+
+    /// Drops the slots below their least score. It does not branch on them, as no predictor could guess right.
+    fn keep(&mut self, least: impl Fn(usize) -> f32) {
+        let mut kept = 0;
+        for place in 0..self.running.len() {
+            let slot = self.running[place];
+            self.running[kept] = slot;
+            kept += usize::from(self.scores[slot] >= least(slot));
+        }
+        self.running.truncate(kept);
+    }
+}
+
+impl List<'_> {
+    /// Passes the postings before a sentence, by galloping.
+    fn skip_to(&mut self, sentence: usize) {
+        let before = |posting: &Posting| posting.sentence() < sentence;
+        if self.postings.first().is_some_and(before) {
+            let mut step = 64;
+            while self.postings.get(step).is_some_and(before) {
+                (self.postings, step) = (&self.postings[step..], 2 * step);
+            }
+            let near = &self.postings[..step.min(self.postings.len())];
+            self.postings = &self.postings[near.partition_point(before)..];
+        }
+    }
+
+    fn find(&mut self, sentence: usize) -> Option<Posting> {
+        self.skip_to(sentence);
+        self.postings.first().copied().filter(|posting| posting.sentence() == sentence)
+    }
+}

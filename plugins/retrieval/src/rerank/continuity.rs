@@ -1,0 +1,96 @@
+//! Lapses of continuity: what would make a reader stop, however many words a sentence shares.
+
+use std::io;
+
+use super::Reranker;
+use crate::{
+    case::Case,
+    draft::{Member, Side, nearness},
+    english::{
+        Form, Person, Sentence, Token,
+        lists::{ARCHAISMS, FUNCTION_WORDS, person_of},
+        verbs::is_past,
+    },
+    terms::Term,
+};
+
+/// A noun that clumps so much belongs to particular stories, as `hermit` does and `door` does not.
+const PARTICULAR: f32 = 0.75;
+
+/// So many sentences introduce a story.
+const INTRODUCTION: u64 = 3;
+
+/// Someone who was last mentioned so many sentences away has left the scene.
+const SCENE: usize = 15;
+
+impl Reranker<'_> {
+    pub(super) fn lapses(&self, case: &Case, sentence: &Sentence, form: Form) -> io::Result<usize> {
+        let voice = &self.voice;
+        let under_way = self.draft.outwards(Side::Earlier).nth(3 * INTRODUCTION as usize).is_some();
+        let archaic =
+            |word: &Token| ARCHAISMS.has(word.stem) && !voice.capitals.contains_key(&word.stem);
+        let answers =
+            sentence.narration().any(|(_, word)| matches!(word.text, "answered" | "replied"));
+        let previous = |test: &dyn Fn(Form) -> bool| voice.previous.is_some_and(test);
+        let absent = |person| {
+            let named = |member: &Member| {
+                member.person == Some(person) && sentence.text.contains(&member.name)
+            };
+            form.has(person)
+                && voice.presence(person) < nearness(SCENE / 2)
+                && !voice.cast.iter().any(named)
+                && !sentence.words().any(|word| person_of(word.stem) == Some(person))
+        };
+        let talking = !voice.speech.0.is_empty()
+            || voice.leads_into_speech
+            || previous(&|it| it.announces)
+            || voice.previous.into_iter().chain(voice.next).any(|it| it.has_speech);
+        let lapses = [
+            // Speech with no speaker needs a conversation, and a new one starts at its own beginning.
+            !talking && sentence.narration().next().is_none(),
+            voice.speech.0.is_empty() && !case.parse().before.0.is_empty(),
+            voice.tense.zip(form.tense).is_some_and(|(ours, theirs)| ours != theirs),
+            under_way && (absent(Person::He) || absent(Person::She)),
+            under_way && case.place() < INTRODUCTION,
+            sentence.words().any(archaic),
+            // A speech under way already has its speaker.
+            !voice.speech.0.is_empty() && sentence.narration().next().is_some(),
+            previous(&|it| it.announces && (!form.starts_spoken || form.speaker.is_some())),
+            previous(&|it| answers && !it.has_speech),
+            previous(&|it| it.has_speech && it.speaker.is_some() && it.speaker == form.speaker),
+        ];
+        Ok(lapses.into_iter().filter(|&lapse| lapse).count() + self.unintroduced(case, sentence)?)
+    }
+
+    /// How many people and particular things it calls `the` or `his`, which the scene does not have.
+    fn unintroduced(&self, case: &Case, sentence: &Sentence) -> io::Result<usize> {
+        let mut count = 0;
+        for (at, token) in sentence.tokens.iter().enumerate() {
+            if !token.is_determiner()
+                || matches!(&*token.plain(), "a" | "an" | "some" | "any" | "no")
+            {
+                continue;
+            }
+            let words = (1..=3).map_while(|offset| sentence.word(at, offset));
+            for word in
+                words.take_while(|word| !FUNCTION_WORDS.has(word.stem) && !is_past(word.text))
+            {
+                let forms = [word.bare().trim_end_matches('s'), &format!("{}s", word.bare())]
+                    .map(Term::new);
+                let uses =
+                    forms.into_iter().chain([word.stem]).filter_map(|term| self.topic.get(term));
+                let nearest = uses.map(|used| used.nearness).reduce(f32::max);
+                let strange = match (person_of(word.stem), nearest) {
+                    (Some(_), _) => nearest.is_none_or(|nearest| nearest < nearness(SCENE)),
+                    (None, Some(_)) => false,
+                    (None, None) => {
+                        self.model.index.spread(word.stem)?.clumping > Some(PARTICULAR)
+                            && !case.introduces(word.bare())
+                    }
+                };
+                count += usize::from(strange);
+            }
+        }
+        Ok(count)
+    }
+}
