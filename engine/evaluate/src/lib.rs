@@ -10,6 +10,7 @@ mod api;
 mod folder;
 pub mod metrics;
 mod run;
+pub mod statistics;
 mod table;
 
 pub use run::{Evaluation, Outcome, evaluate};
