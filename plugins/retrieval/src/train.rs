@@ -73,7 +73,7 @@ fn write(
     }
     if options.learn {
         let lexicon = learn_names(&index, host)?;
-        let model = Model::new(index, Learnt { lexicon, ..Learnt::default() });
+        let model = Model::new(index.into_sample(), Learnt { lexicon, ..Learnt::default() });
         let weights = rerank::learn(&model, |done, all| {
             report(host, "training the reranker", "places", done, Some(all))
         })?;

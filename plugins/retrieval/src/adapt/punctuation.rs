@@ -84,8 +84,10 @@ fn with_apostrophes(text: &str, apostrophe: char) -> String {
 /// Whether it is a whole sentence of prose: no heading, note or fragment.
 fn is_clean(sentence: &Sentence) -> bool {
     let text = sentence.text;
+    let titles = sentence.words().all(|word| word.depth == 0 && word.is_capitalised());
     let shouts = |word: &str| word.len() > 3 && word.chars().all(char::is_uppercase);
     sentence.words().next().is_some_and(|word| !word.text.starts_with(char::is_lowercase))
+        && !titles
         && storyloom_text::ends_sentence(text)
         && !text.contains(['[', ']', '{', '}', '_', '*'])
         && !text.split(' ').any(|word| word.ends_with('-') && !word.ends_with("--") && word != "-")

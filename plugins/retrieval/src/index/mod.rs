@@ -26,7 +26,7 @@ pub use writer::Writer;
 
 use crate::terms::{Term, terms};
 
-/// [`Index::spread`] reads only so many segments, the largest.
+/// How many segments, the largest, stand for the whole corpus where an estimate will do.
 const SAMPLED_PARTS: usize = 2;
 
 /// A sentence's place in the whole corpus.
@@ -93,23 +93,37 @@ pub struct Passage {
 impl Index {
     /// Opens volumes, each given with its length.
     pub fn open(volumes: impl IntoIterator<Item = (PathBuf, u64)>) -> io::Result<Self> {
-        let (mut parts, mut sentences, mut stories, mut terms) = (Vec::new(), 0, 0, 0u64);
+        let mut segments = Vec::new();
         for (path, bytes) in volumes {
             for region in Region::all(&path, bytes)? {
-                let segment = Segment::open(region)?;
-                let header = segment.header;
-                let mean_length = bm25::mean_length(header.terms, header.sentences.into());
-                let first = SentenceId(sentences);
-                parts.push(Part { segment, first, first_story: stories, mean_length });
-                sentences += u64::from(header.sentences);
-                stories += u64::from(header.stories);
-                terms = terms.saturating_add(header.terms);
+                segments.push(Segment::open(region)?);
             }
+        }
+        Ok(Self::new(segments))
+    }
+
+    /// An index of its largest segments alone, for work that must not grow with the corpus.
+    pub fn into_sample(self) -> Self {
+        let parts = self.parts.into_iter().enumerate();
+        let sampled = parts.filter(|(place, _)| self.sampled.contains(place));
+        Self::new(sampled.map(|(_, part)| part.segment).collect())
+    }
+
+    fn new(segments: Vec<Segment>) -> Self {
+        let (mut parts, mut sentences, mut stories, mut terms) = (Vec::new(), 0, 0, 0u64);
+        for segment in segments {
+            let header = segment.header;
+            let mean_length = bm25::mean_length(header.terms, header.sentences.into());
+            let first = SentenceId(sentences);
+            parts.push(Part { segment, first, first_story: stories, mean_length });
+            sentences += u64::from(header.sentences);
+            stories += u64::from(header.stories);
+            terms = terms.saturating_add(header.terms);
         }
         let mut sampled = Vec::from_iter(0..parts.len());
         sampled.sort_by_key(|&place| !parts[place].segment.header.sentences);
         sampled.truncate(SAMPLED_PARTS);
-        Ok(Self { parts, sampled, impacts: Impacts::new(terms, sentences), sentences, stories })
+        Self { parts, sampled, impacts: Impacts::new(terms, sentences), sentences, stories }
     }
 
     /// Checks every byte, a segment at a time.

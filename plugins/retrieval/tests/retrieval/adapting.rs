@@ -113,6 +113,7 @@ fn a_case_that_cannot_be_mended_ranks_below_a_worse_match() {
         "Then her brother Jack came.",
         "Then Mary met Susan and Jack.",
         "[Illustration: a lamp.]",
+        "Once More.",
     ] {
         let tales =
             [format!("A girl lit her bright lamp. {case}"), "A lamp fell. It broke.".into()];
