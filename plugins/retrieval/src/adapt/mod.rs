@@ -11,7 +11,11 @@ mod rewrite;
 use rewrite::Rewrite;
 use storyloom_text::names::Lexicon;
 
-use crate::{case::Case, draft::Voice};
+use crate::{
+    case::Case,
+    draft::{Side, Voice},
+    english::{Form, Sentence, Speech},
+};
 
 /// A sentence of more bytes is a text without stops, and is left as it is, to rank last.
 pub const LONGEST: usize = 2000;
@@ -37,6 +41,13 @@ pub fn adapt(case: &Case, voice: &Voice, lexicon: &Lexicon) -> Adapted {
     let sentence = case.parse();
     let mut rewrite = Rewrite::new(&sentence);
     names::recast(&mut rewrite, case, voice, lexicon);
-    persons::shift(&mut rewrite, voice);
+    persons::shift(&mut rewrite, voice, has_same_subject(case, voice));
     punctuation::finish(rewrite, voice)
+}
+
+/// Whether the case followed a sentence about the same one as the writer's last.
+fn has_same_subject(case: &Case, voice: &Voice) -> bool {
+    let theirs = |text| Form::of(&Sentence::new(text, Speech::default())).subject;
+    let ours = voice.previous.and_then(|form| form.subject);
+    ours.is_some() && ours == case.neighbour(Side::Earlier, 0).and_then(theirs)
 }

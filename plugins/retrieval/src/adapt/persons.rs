@@ -13,7 +13,8 @@ use crate::{
 /// Someone is on stage for about four sentences after they were last mentioned.
 const ON_STAGE: f32 = 0.35;
 
-pub fn shift(rewrite: &mut Rewrite, voice: &Voice) {
+/// With the `same_subject` before it in both stories, a case's `she` means that one still.
+pub fn shift(rewrite: &mut Rewrite, voice: &Voice, same_subject: bool) {
     let sentence = rewrite.sentence;
     let mut arrived = Vec::new();
     for (at, from, case) in sentence.pronouns() {
@@ -28,7 +29,7 @@ pub fn shift(rewrite: &mut Rewrite, voice: &Voice) {
                     || voice.narrator == Some(Person::I) && from == Person::We
             }
         };
-        if suits || from.is_third() && has_antecedent(sentence, at, from, case) {
+        if suits || from.is_third() && (same_subject || has_antecedent(sentence, at, from, case)) {
             continue;
         }
         // A teller's `you` is the reader, and an `I` outside the story's tense is the teller.

@@ -1,7 +1,7 @@
 //! How a sentence is told, apart from what it tells.
 
 use super::{
-    Case, Person, Sentence,
+    Case, Person, Sentence, Token,
     lists::{COMMON_VERBS, FUNCTION_WORDS, SPEECH_VERBS},
     verbs::{Tense, is_past, is_present},
 };
@@ -16,6 +16,8 @@ pub struct Form {
     pub persons: [bool; Person::ALL.len()],
     pub starts_spoken: bool,
     pub ends_spoken: bool,
+    /// The noun that it opens with: `hen` in `The old hen sat`.
+    pub subject: Option<Term>,
     pub has_speech: bool,
     /// The word for whoever it says is speaking.
     pub speaker: Option<Term>,
@@ -42,6 +44,7 @@ impl Form {
             ends_spoken: sentence.words().next_back().is_some_and(|word| word.depth > 0),
             has_speech: sentence.words().any(|word| word.depth > 0),
             speaker: speaker(sentence),
+            subject: subject(sentence),
             asks: sentence.text.contains('?'),
             announces: sentence.text.trim_end_matches(['-', '—']).ends_with(':'),
             words: sentence.words().count(),
@@ -51,6 +54,14 @@ impl Form {
     pub fn has(&self, person: Person) -> bool {
         self.persons[person as usize]
     }
+}
+
+fn subject(sentence: &Sentence) -> Option<Term> {
+    sentence.word(0, 0).filter(|word| word.is_determiner())?;
+    let words = (1..).map_while(|at| sentence.word(at, 0));
+    let ends =
+        |word: &Token| FUNCTION_WORDS.has(word.stem) || is_past(word.text) || is_present(word.text);
+    words.take_while(|word| !ends(word)).last().map(|word| word.stem)
 }
 
 /// The last word of the subject of the last verb of speech: `king` in `said the old king`.

@@ -22,7 +22,7 @@ const LOOKUP_COST: usize = 32;
 
 /// The light terms reach less than this share of the threshold. At 1 the fewest postings would be
 /// walked, but nearly every sentence among them would stay in the running.
-const LIGHT_SHARE: f32 = 0.4;
+const LIGHT_SHARE: f32 = 0.45;
 
 /// Bounds are raised by this, which is more than any sum's rounding error.
 const SLACK: f32 = 1.0001;

@@ -127,3 +127,9 @@ fn only_the_adapted_mode_rewrites() {
     assert_eq!(model.best("Ada lit her lamp.").text, "Then Ada swore.");
     assert_eq!(model.mode("reranked").best("Ada lit her lamp.").text, "Then Jack swore.");
 }
+
+#[test]
+fn a_pronoun_for_a_subject_that_both_stories_have_is_left_alone() {
+    let model = Model::new(&["A hen sat. She laid an egg."]);
+    assert_eq!(model.best("My hen sat.").text, "She laid an egg.");
+}
