@@ -35,7 +35,8 @@ pub enum Stories {
 pub(crate) type Reader = Box<dyn Iterator<Item = Result<Story>> + Send>;
 
 impl Stories {
-    pub(crate) fn read(&self) -> Reader {
+    /// Reads them from the first.
+    pub fn read(&self) -> Reader {
         match self {
             Self::Files(corpus) => Box::new(corpus.stories().map(|story| Ok(story?))),
             Self::Texts(texts) => {

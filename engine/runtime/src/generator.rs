@@ -11,10 +11,11 @@ use storyloom_sdk::{Call, Options, RequestKind, Setup, abi::import::Instance};
 use storyloom_story::World;
 
 use crate::{
-    Assignment, Engine, Error, Observer, Plugin, Result, Settings,
+    Assignment, Engine, Error, Observer, Plugin, Result, Settings, Workers,
     host::{CallHost, Job, Receiver},
     model::{Manifest, Model},
     options,
+    worker::Pool,
 };
 
 /// What every request has. [`Engine::params`] gives those of the settings.
@@ -32,11 +33,13 @@ pub struct Params {
 pub struct Generator {
     name: String,
     plugin: Arc<Plugin>,
-    model: Option<Model>,
+    pub(crate) model: Option<Model>,
     pub(crate) world: Option<Arc<World>>,
     pub(crate) settings: Settings,
     instance: Mutex<Option<Arc<Instance>>>,
     networks: Networks,
+    /// With this, the plugin runs in workers and `instance` is never opened.
+    pool: Option<Pool>,
 }
 
 impl Engine {
@@ -85,6 +88,7 @@ impl Engine {
             settings: self.settings.clone(),
             instance: Mutex::default(),
             networks: Networks::new(self.settings.device.unwrap_or_default()),
+            pool: None,
         }
     }
 }
@@ -112,20 +116,43 @@ impl Generator {
 
     /// The same plugin and model, opened on another world.
     pub(crate) fn in_world(&self, world: World) -> Self {
-        Self {
+        self.reopen(Some(Arc::new(world)), self.pool.as_ref().map(|pool| &pool.workers))
+    }
+
+    /// The same generator in child processes, which start when they are needed.
+    ///
+    /// A request in which the plugin crashes, outlasts its time limit or takes too much memory then
+    /// fails alone, and the next gets a new worker.
+    pub fn apart(&self, workers: &Workers) -> Self {
+        self.reopen(self.world.clone(), Some(workers))
+    }
+
+    fn reopen(&self, world: Option<Arc<World>>, workers: Option<&Workers>) -> Self {
+        let device = self.settings.device.unwrap_or_default();
+        let mut new = Self {
             name: self.name.clone(),
             plugin: self.plugin.clone(),
             model: self.model.clone(),
-            world: Some(Arc::new(world)),
+            world,
             settings: self.settings.clone(),
             instance: Mutex::default(),
-            networks: Networks::new(self.settings.device.unwrap_or_default()),
-        }
+            networks: Networks::new(device),
+            pool: None,
+        };
+        new.pool = workers.map(|it| Pool::new(it.clone(), new.plugin.clone(), device, new.setup()));
+        new
     }
 
     /// Has the plugin read its model or world now, and not in the first request.
     pub fn prepare(&self, observer: &dyn Observer) -> Result<()> {
-        self.instance(&Job::new(observer, self.settings.time_limit)).map(drop)
+        let Some(pool) = &self.pool else {
+            return self.instance(&Job::new(observer, self.settings.time_limit)).map(drop);
+        };
+        // The limit is on requests, and a worker that has to start again is none's fault.
+        let (job, receiver) = (Job::new(observer, None), &mut |_| Err(self.stray_answer()));
+        let host = CallHost::new(&job, &self.networks, receiver);
+        let outcome = pool.call(None, &host);
+        host.finish(&self.name, outcome)
     }
 
     /// Checks that the plugin answers a request, and returns the options for it.
@@ -147,10 +174,12 @@ impl Generator {
     }
 
     pub(crate) fn call(&self, call: &Call, job: &Job, receiver: &mut Receiver) -> Result<()> {
-        let instance = self.instance(job)?;
         job.go_on()?;
         let host = CallHost::new(job, &self.networks, receiver);
-        let outcome = instance.call(call, &host);
+        let outcome = match &self.pool {
+            Some(pool) => pool.call(Some(call), &host),
+            None => self.instance(job)?.call(call, &host),
+        };
         host.finish(&self.name, outcome)
     }
 
@@ -163,19 +192,22 @@ impl Generator {
         self.fault("it gave an answer that was not asked for")
     }
 
+    fn setup(&self) -> Setup {
+        let world = self.world.as_deref().filter(|_| self.plugin.answers(RequestKind::Plan));
+        Setup { model: self.model().map(Path::to_owned), world: world.cloned() }
+    }
+
     fn instance(&self, job: &Job) -> Result<Arc<Instance>> {
         let mut instance = self.instance.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(instance) = &*instance {
             return Ok(instance.clone());
         }
-        let world = self.world.as_deref().filter(|_| self.plugin.answers(RequestKind::Plan));
         if self.model.as_ref().is_some_and(|model| !model.finished) {
             job.observer.log(&format!("the training of {} has not finished", self.name));
         }
-        let setup = Setup { model: self.model().map(Path::to_owned), world: world.cloned() };
         let receiver = &mut |_| Err(self.stray_answer());
         let host = CallHost::new(job, &self.networks, receiver);
-        let outcome = self.plugin.table.create(&setup, &host);
+        let outcome = self.plugin.table.create(&self.setup(), &host);
         Ok(instance.insert(Arc::new(host.finish(&self.name, outcome)?)).clone())
     }
 }

@@ -3,6 +3,8 @@
 //! It learns the sentences of its corpus, and recites them in order. With `PARROT_IS_PLAIN` in the
 //! environment it declares that it can neither look back, resume nor extend.
 
+mod mischief;
+
 use std::{env, fs, path::Path, thread, time::Duration};
 
 use storyloom_sdk::{corpus::Split, *};
@@ -50,6 +52,20 @@ impl Generator for Parrot {
                     requests: vec![RequestKind::Train],
                 },
                 option("squawk", OptionType::Text, "", "What to say first", RequestKind::Continue),
+                option(
+                    "order",
+                    OptionType::Choice { choices: vec!["kept".into(), "any".into()] },
+                    "kept",
+                    "Whether to say the next sentence, or any later one",
+                    RequestKind::Continue,
+                ),
+                option(
+                    "memory",
+                    OptionType::Choice { choices: vec!["none".into(), "good".into()] },
+                    "none",
+                    "Whether a word of the context is twice as likely as another",
+                    RequestKind::Score,
+                ),
             ],
             concurrent: true,
             looks_back: clever,
@@ -64,6 +80,8 @@ impl Generator for Parrot {
 
     fn call(&self, call: Call, host: &dyn Host) -> Result<()> {
         let option = |name: &str| call.options.0[name].to_string();
+        mischief::note(&call)?;
+        mischief::obey(&call)?;
         match &call.request {
             Request::Train { out, from, resume } => {
                 let until = option("until").parse().map_err(Failure::error)?;
@@ -78,6 +96,10 @@ impl Generator for Parrot {
                 let mut gap = Vec::from_iter(gap);
                 if next.is_some() && last.is_none() {
                     gap.reverse();
+                }
+                if option("order") == "any" && !gap.is_empty() {
+                    let skipped = call.seed as usize % gap.len();
+                    gap.rotate_left(skipped);
                 }
                 for index in gap.into_iter().take(*count) {
                     let (story, original) = ("the corpus".into(), self.sentences[index].clone());
@@ -99,12 +121,15 @@ impl Generator for Parrot {
                 }
             }
             // Every word has a chance of a quarter, and only `a` is unknown.
-            Request::Score { texts, .. } => {
+            Request::Score { after, texts } => {
+                let heard = after.as_deref().filter(|_| option("memory") == "good");
+                let heard = Vec::from_iter(heard.unwrap_or_default().split_whitespace());
                 for text in texts {
                     let tokens = text.split_whitespace().count() as u64;
                     let unknown = text.split_whitespace().filter(|&word| word == "a").count();
+                    let again = text.split_whitespace().filter(|word| heard.contains(word)).count();
                     host.answer(Answer::Score(Score {
-                        score: tokens as f64 * 0.25_f64.ln(),
+                        score: tokens as f64 * 0.25_f64.ln() + again as f64 * 2_f64.ln(),
                         tokens: Some(tokens),
                         unknown: Some(unknown as u64),
                     }));

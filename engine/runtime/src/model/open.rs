@@ -9,7 +9,7 @@ use super::{
     files::{self, shown},
     stage::{self, RECORD, WORK},
 };
-use crate::{Error, Result};
+use crate::{Error, Result, curve};
 
 /// A folder that is safe to hand to its plugin.
 #[derive(Clone)]
@@ -19,6 +19,8 @@ pub(crate) struct Model {
     pub plugin: String,
     /// Whether its training ran to the end.
     pub finished: bool,
+    /// What its plugin wrote, relative to the folder.
+    pub files: Vec<PathBuf>,
 }
 
 impl Model {
@@ -48,10 +50,17 @@ impl Model {
 
     fn checked(folder: &Path, manifest: Manifest) -> Result<Self> {
         check_files(folder, &manifest)?;
+        let finished = manifest.unfinished.is_none();
+        // A run that is under way has not listed its files yet.
+        let mut files =
+            if finished { Vec::from_iter(manifest.files) } else { files::list(folder)? };
+        files.retain(|file| !curve::FILES.iter().any(|own| file == Path::new(own)));
+        files.sort();
         Ok(Self {
             folder: folder.canonicalize().map_err(Error::file(folder))?,
             plugin: manifest.plugin,
-            finished: manifest.unfinished.is_none(),
+            finished,
+            files,
         })
     }
 }

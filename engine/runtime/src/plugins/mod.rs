@@ -4,23 +4,38 @@ mod cache;
 mod load;
 
 use std::{
+    borrow::Cow,
     collections::{BTreeMap, HashMap},
     env::consts::{DLL_PREFIX, DLL_SUFFIX},
-    fs, io,
+    fmt, fs, io,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
 };
 
+pub(crate) use load::snapshot as load_snapshot;
 use storyloom_sdk::{Declaration, RequestKind, abi::import};
 use storyloom_story::{Origin, Problem};
+use tempfile::TempPath;
 
-use crate::{BundledPlugin, Error, Observer, Result, Settings, Silent, check_options, error::hint};
+use crate::{
+    BundledPlugin, Digest, Error, Observer, Result, Settings, Silent, check_options, error::hint,
+};
 
 /// A loaded plugin.
-#[derive(Debug)]
 pub struct Plugin {
     path: PathBuf,
     pub(crate) table: import::Plugin,
+    /// What was loaded, whatever has become of its file since.
+    library: Cow<'static, [u8]>,
+    /// The cache, if libraries can be run from there.
+    cache: Option<PathBuf>,
+    snapshot: OnceLock<std::result::Result<TempPath, String>>,
+}
+
+impl fmt::Debug for Plugin {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Plugin({})", self.path.display())
+    }
 }
 
 impl Plugin {
@@ -32,6 +47,17 @@ impl Plugin {
     /// What it says of itself.
     pub fn declaration(&self) -> &Declaration {
         self.table.declaration()
+    }
+
+    /// The hash of the library that was loaded.
+    pub fn digest(&self) -> Digest {
+        Digest::of_bytes(&self.library)
+    }
+
+    /// A private copy of that library, for workers to load.
+    pub(crate) fn snapshot(&self) -> std::result::Result<&Path, String> {
+        let copy = || load::copy(&self.library, self.cache.as_deref());
+        self.snapshot.get_or_init(copy).as_deref().map_err(String::clone)
     }
 
     /// Whether it answers a request.

@@ -50,6 +50,16 @@ impl Clock {
         self.with_running(false, work)
     }
 
+    /// Does work for which the script has its whole time limit anew, such as measuring one item.
+    pub fn afresh<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.paused(|| {
+            let spent = self.0.spent.take();
+            let result = work();
+            self.0.spent.set(spent);
+            result
+        })
+    }
+
     pub(super) fn running<T>(&self, work: impl FnOnce() -> T) -> T {
         self.with_running(true, work)
     }

@@ -1,0 +1,42 @@
+//! Generators in child processes, so that a crash, a hang or a memory hog costs one request.
+//!
+//! A worker takes the SDK's messages as JSON lines (`wire`). `process` is the engine's end of one
+//! worker, `pool` shares several among callers, and `serve` is the worker's own end.
+
+mod pool;
+mod process;
+mod serve;
+mod wire;
+
+use std::{ffi::OsString, num::NonZeroUsize, path::PathBuf};
+
+pub(crate) use pool::Pool;
+pub use serve::serve;
+
+/// How to run a generator in child processes. See [`Generator::apart`](crate::Generator::apart).
+#[derive(Clone, Debug)]
+pub struct Workers {
+    /// A program that calls [`serve`].
+    pub program: PathBuf,
+    /// Its first arguments. The path of the plugin's library and the device's name follow them.
+    pub arguments: Vec<OsString>,
+    /// How many may run at once. Further requests wait for one.
+    pub count: NonZeroUsize,
+    /// How many threads each may compute on.
+    pub threads: NonZeroUsize,
+    /// How much memory of its own each may hold, in MiB. Only Linux says how much that is.
+    pub memory_limit: u64,
+}
+
+impl Workers {
+    /// The usual [`Self::memory_limit`].
+    pub const MEMORY_LIMIT: u64 = 4096;
+
+    /// Divides the cores among `count` workers, or gives each core a worker of its own.
+    pub fn new(program: PathBuf, arguments: Vec<OsString>, count: Option<NonZeroUsize>) -> Self {
+        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let count = count.unwrap_or(cores);
+        let threads = NonZeroUsize::new(cores.get() / count).unwrap_or(NonZeroUsize::MIN);
+        Self { program, arguments, count, threads, memory_limit: Self::MEMORY_LIMIT }
+    }
+}

@@ -1,0 +1,141 @@
+//! One worker, as the engine sees it: a child that is ended as soon as it misbehaves.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader, Read, Write},
+    process::{Child, Command, Stdio},
+    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender},
+    thread,
+    time::{Duration, Instant},
+};
+
+use storyloom_sdk::{Failure, Host, Result};
+
+use super::wire::{Order, Report, line};
+
+/// How often the clock and the worker's memory are looked at.
+const TICK: Duration = Duration::from_millis(20);
+/// How long a worker that was asked to stop has to do so.
+const GRACE: Duration = Duration::from_secs(1);
+const MAX_LINE_MIB: u64 = 64;
+/// How many lines a worker can be ahead of the engine.
+const BACKLOG: usize = 16;
+
+pub struct Worker {
+    child: Child,
+    /// Threads do the writing and reading, since a hung child would block both.
+    orders: Sender<Vec<u8>>,
+    reports: Receiver<Result<Report>>,
+    plugin: String,
+    memory_limit: u64,
+}
+
+impl Worker {
+    /// Starts a command that is to declare itself as `plugin`.
+    pub fn start(mut command: Command, plugin: &str, memory_limit: u64) -> Result<Self> {
+        // Ctrl-C is for the engine alone, which would take a worker's end for a crash.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let mut child = spawned.map_err(|cause| {
+            let program = command.get_program().display();
+            Failure::Error(format!("cannot start {program} as a worker: {cause}"))
+        })?;
+        let (mut input, output) = child.stdin.take().zip(child.stdout.take()).expect("piped");
+        let (orders, pending) = mpsc::channel::<Vec<u8>>();
+        thread::spawn(move || pending.iter().try_for_each(|line| input.write_all(&line)));
+        let (sender, reports) = mpsc::sync_channel(BACKLOG);
+        thread::spawn(move || read(BufReader::new(output), &sender));
+        Ok(Self { child, orders, reports, plugin: plugin.to_owned(), memory_limit })
+    }
+
+    /// Gives an order, and passes what comes of it to `host` until it ends.
+    pub fn ask(&mut self, order: &Order, host: &dyn Host) -> Result<()> {
+        self.send(order)?;
+        let (mut looked, mut cancelled) = (Instant::now(), None);
+        let fault = loop {
+            match self.reports.recv_timeout(TICK) {
+                Ok(Ok(Report::End(failure))) => return failure.map_or(Ok(()), Err),
+                Ok(Ok(Report::Notice(notice))) => host.notify(notice),
+                Ok(Ok(Report::Declaration(declared))) if declared.name != self.plugin => {
+                    break Failure::Error(format!("its worker calls itself `{}`", declared.name));
+                }
+                Ok(Ok(Report::Declaration(_))) | Err(RecvTimeoutError::Timeout) => {}
+                Ok(Err(fault)) => break fault,
+                Err(RecvTimeoutError::Disconnected) => {
+                    break Failure::Error(format!("it crashed ({})", self.end()));
+                }
+            }
+            if looked.elapsed() < TICK {
+                continue;
+            }
+            looked = Instant::now();
+            if self.memory().is_some_and(|held| held > self.memory_limit) {
+                let limit = self.memory_limit;
+                break Failure::Error(format!(
+                    "it took more than {limit} MiB of memory; `--memory-limit` sets that"
+                ));
+            }
+            match cancelled {
+                Some(since) if looked - since > GRACE => break Failure::Cancelled,
+                None if host.cancelled() => {
+                    self.send(&Order::Cancel)?;
+                    cancelled = Some(looked);
+                }
+                _ => {}
+            }
+        };
+        self.end();
+        Err(fault)
+    }
+
+    pub fn is_alive(&mut self) -> bool {
+        matches!(self.child.try_wait(), Ok(None))
+    }
+
+    fn send(&self, order: &Order) -> Result<()> {
+        // A worker that has stopped reading shows that by its silence.
+        line(order).map(|line| drop(self.orders.send(line)))
+    }
+
+    /// In MiB. Mapped files are left out, since the system can drop them and workers share them.
+    fn memory(&self) -> Option<u64> {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).ok()?;
+        let kib = status.split_once("RssAnon:")?.1.split_whitespace().next()?;
+        Some(kib.parse::<u64>().ok()? >> 10)
+    }
+
+    /// Ends the process unless it has ended, and says how it did.
+    fn end(&mut self) -> String {
+        let _ = self.child.kill();
+        match self.child.wait() {
+            // Whether a core is dumped depends on the machine.
+            Ok(status) => status.to_string().replace(" (core dumped)", ""),
+            Err(cause) => cause.to_string(),
+        }
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.end();
+    }
+}
+
+fn read(mut output: impl BufRead, reports: &SyncSender<Result<Report>>) {
+    let mut line = Vec::new();
+    while let Ok(length) = output.by_ref().take(MAX_LINE_MIB << 20).read_until(b'\n', &mut line) {
+        let report = match line.last() {
+            Some(b'\n') => serde_json::from_slice(&line)
+                .map_err(|cause| format!("its worker wrote a malformed line: {cause}")),
+            _ if length as u64 == MAX_LINE_MIB << 20 => {
+                Err(format!("its worker wrote a line of over {MAX_LINE_MIB} MiB"))
+            }
+            _ => return,
+        };
+        if reports.send(report.map_err(Failure::Error)).is_err() {
+            return;
+        }
+        line.clear();
+    }
+}
