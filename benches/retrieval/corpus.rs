@@ -45,7 +45,7 @@ pub struct Place {
 }
 
 fn read(file: &Path) -> Result<Vec<Tale>> {
-    let corpus = crate::ours::engine()?.corpus(&[file], &Default::default())?;
+    let corpus = crate::common::engine::engine()?.corpus(&[file], &Default::default())?;
     corpus.stories().map(|story| Ok(paragraphs(&story?.text))).collect()
 }
 

@@ -42,9 +42,7 @@ class Judge:
 
     @cached_property
     def model(self) -> Any:
-        return transformers.AutoModelForCausalLM.from_pretrained(
-            LANGUAGE_MODEL, dtype=self.dtype
-        )
+        return transformers.AutoModelForCausalLM.from_pretrained(LANGUAGE_MODEL, dtype=self.dtype)
 
     @cached_property
     def tagger(self) -> Any:
@@ -130,9 +128,7 @@ def table(places: list[Any], judge: Judge) -> None:
     ]
     for place in places:
         guests = [p for p, other in zip(places, others, strict=True) if other is place]
-        judge.likelihoods(
-            place["context"], [t for p in [place, *guests] for t in texts(p)]
-        )
+        judge.likelihoods(place["context"], [t for p in [place, *guests] for t in texts(p)])
     with_cast = [place for place in places if INNER_CAPITAL.search(place["context"])]
 
     print(f"{len(places)} places, {len(with_cast)} of them with a cast\n")
@@ -142,15 +138,12 @@ def table(places: list[Any], judge: Judge) -> None:
         fits, words = [], []
         for place, other in zip(places, others, strict=True):
             text = texts(place)[number]
-            here, there = (
-                judge.likelihoods(p["context"], [text]) for p in (place, other)
-            )
+            here, there = (judge.likelihoods(p["context"], [text]) for p in (place, other))
             fits.append(here[text] - there[text])
             words.append(len(text.split()))
         shares = [
             statistics.fmean(
-                any_outsider(names(texts(place)[number]), place["context"])
-                for place in with_cast
+                any_outsider(names(texts(place)[number]), place["context"]) for place in with_cast
             )
             for names in (judge.people, INNER_CAPITAL.findall)
         ]
@@ -163,9 +156,7 @@ def table(places: list[Any], judge: Judge) -> None:
 def main(suggestions: Path, verdicts: Path) -> None:
     judge = Judge(json.loads(verdicts.read_bytes()) if verdicts.exists() else {})
     try:
-        table(
-            [json.loads(line) for line in suggestions.read_bytes().splitlines()], judge
-        )
+        table([json.loads(line) for line in suggestions.read_bytes().splitlines()], judge)
     finally:
         verdicts.write_text(json.dumps(judge.verdicts))
 

@@ -1,13 +1,14 @@
 //! Benchmarks retrieval: its speed beside bm25s's, and the quality of its suggestions.
 #![forbid(unsafe_code)]
 
+#[path = "../common/mod.rs"]
+mod common;
 mod corpus;
 mod ours;
-mod process;
 mod quality;
 mod speed;
 
-use std::{env, fs, path::PathBuf};
+use std::{env, fs, path::PathBuf, process::Command};
 
 use anyhow::{Context, Result};
 use clap::{Args, Parser, Subcommand};
@@ -53,6 +54,13 @@ impl Inputs {
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
         work(folder)
     }
+}
+
+/// This benchmark again, for one of its hidden parts.
+fn part(name: &str) -> Result<Command> {
+    let mut command = Command::new(env::current_exe()?);
+    command.args([name, "--bench"]);
+    Ok(command)
 }
 
 fn main() -> Result<()> {

@@ -1,21 +1,12 @@
-//! Storyloom's side: `storyloom train`, and suggestions through the engine's library.
+//! Storyloom's side of the lookups, through the engine's library.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    process::Command,
-    time::Instant,
-};
+use std::{fs, path::PathBuf, time::Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Args;
 use serde::{Deserialize, Serialize};
-use storyloom_runtime::{Engine, Gap, Generator, Params, Settings, Silent};
-use storyloom_sdk::Continuation;
 
-use crate::process::{self, Finished};
-
-const STORYLOOM: &str = env!("CARGO_BIN_EXE_storyloom");
+use crate::common::engine::{open, params, suggest};
 
 #[derive(Args)]
 pub struct Options {
@@ -35,44 +26,6 @@ pub struct Options {
 pub struct Answers {
     pub seconds: Vec<f64>,
     pub scores: Vec<Vec<f64>>,
-}
-
-/// With the user's own settings, as the command has.
-pub fn engine() -> Result<Engine> {
-    Ok(Engine::new(storyloom_bundle::BUNDLE, Settings::default().load(None)?))
-}
-
-pub fn train(corpus: &Path, model: &Path, set: &[&str]) -> Result<Finished> {
-    // A new build unpacks its plugins when it first runs.
-    process::run(Command::new(STORYLOOM).arg("plugins"))?;
-    let mut train = Command::new(STORYLOOM);
-    train.args(["train", "retrieval"]).arg(corpus).arg("--out").arg(model);
-    process::run(train.args(set.iter().flat_map(|option| ["--set", option])))
-}
-
-pub fn open(model: &Path) -> Result<Generator> {
-    let name = model.to_str().context("the folder's name is not UTF-8")?;
-    let generator = engine()?.open(name, None)?;
-    generator.prepare(&Silent)?;
-    Ok(generator)
-}
-
-pub fn params(set: &[String], seed: usize) -> Result<Params> {
-    let options = set.iter().map(|option| option.parse().map_err(anyhow::Error::msg));
-    Ok(Params { options: options.collect::<Result<_>>()?, seed: seed as u64, time_limit: None })
-}
-
-pub fn suggest(
-    generator: &Generator,
-    after: &str,
-    count: usize,
-    params: &Params,
-) -> Result<Vec<Continuation>> {
-    let mut found = Vec::new();
-    generator.suggest(Gap { after, before: "" }, count, params, &Silent, |suggestion| {
-        found.push(suggestion)
-    })?;
-    Ok(found)
 }
 
 /// Times each request once.

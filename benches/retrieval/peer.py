@@ -67,9 +67,7 @@ def ask(file: str, folder: str, queries_file: str, top: int) -> None:
             return []
         found = model.retrieve([known], k=k, n_threads=1, show_progress=False)
         pairs = zip(found.documents[0].tolist(), found.scores[0].tolist(), strict=True)
-        return [
-            (at, score, sentences[(at + 1) % len(sentences)]) for at, score in pairs
-        ]
+        return [(at, score, sentences[(at + 1) % len(sentences)]) for at, score in pairs]
 
     def as_storyloom(query: str) -> list[float]:
         """The top scores, less endings and matches whose successors are the same."""

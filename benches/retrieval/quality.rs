@@ -6,7 +6,11 @@ use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
-use crate::{Inputs, corpus, ours, process};
+use crate::{
+    Inputs,
+    common::{engine, process},
+    corpus,
+};
 
 #[derive(Args)]
 pub struct Options {
@@ -30,16 +34,16 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     options.inputs.in_folder(|folder| {
         let (data, model) = (&options.inputs.data, folder.join("default"));
-        ours::train(&data.join("train.jsonl"), &model, &[])?;
-        let generator = ours::open(&model)?;
+        engine::train("retrieval", &data.join("train.jsonl"), &model, &[])?;
+        let generator = engine::open(&model)?;
         let places =
             corpus::places(&data.join(&options.split).with_extension("jsonl"), options.places)?;
         let mut lines = String::new();
         for (seed, place) in places.iter().enumerate() {
             let mut rows = Vec::new();
             for mode in &options.modes {
-                let params = ours::params(&[format!("mode={mode}")], seed)?;
-                let best = ours::suggest(&generator, &place.context, 1, &params)?.remove(0);
+                let params = engine::params(&[format!("mode={mode}")], seed)?;
+                let best = engine::suggest(&generator, &place.context, 1, &params)?.remove(0);
                 rows.push(json!({ "name": mode, "text": best.text, "source": best.source }));
             }
             rows.push(json!({ "name": "the last sentence again", "text": place.last }));

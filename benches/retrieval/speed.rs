@@ -10,9 +10,13 @@ use anyhow::{Result, ensure};
 use clap::Args;
 
 use crate::{
-    Inputs, corpus,
-    ours::{self, Answers},
-    process::{self, Finished},
+    Inputs,
+    common::{
+        engine,
+        process::{self, Finished},
+    },
+    corpus,
+    ours::Answers,
 };
 
 /// The lookup that both sides do: the successors of this many best matches.
@@ -44,7 +48,7 @@ struct Row {
 pub fn run(options: &Options) -> Result<()> {
     options.inputs.in_folder(|folder| {
         let (stories, split) = (folder.join("stories.jsonl"), folder.join("sentences.txt"));
-        let mut prepare = process::part("prepare")?;
+        let mut prepare = crate::part("prepare")?;
         prepare.arg(options.inputs.data.join("train.jsonl")).arg(&stories);
         prepare.args(options.sentences.map(|size| format!("--sentences={size}")));
         if options.python.is_some() {
@@ -55,8 +59,8 @@ pub fn run(options: &Options) -> Result<()> {
 
         let our_row = |name, model: &str, build: &[&str], texts: &Path, ask: &[&str]| {
             let model = folder.join(model);
-            let build = ours::train(&stories, &model, build)?;
-            let asked = process::run(process::part("ask")?.arg(&model).arg(texts).args(ask))?;
+            let build = engine::train("retrieval", &stories, &model, build)?;
+            let asked = process::run(crate::part("ask")?.arg(&model).arg(texts).args(ask))?;
             Row::new(name, build, &model, &asked)
         };
         let lookup = [&TOP.to_string(), "mode=words", "repeats=true", "--warm"];

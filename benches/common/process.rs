@@ -1,7 +1,6 @@
 //! What one whole process costs.
 
 use std::{
-    env,
     io::read_to_string,
     process::{Command, Stdio},
     time::Instant,
@@ -25,11 +24,4 @@ pub fn run(command: &mut Command) -> Result<Finished> {
     let ended = child.wait4()?;
     ensure!(ended.status.success(), "{command:?} ended with {}", ended.status);
     Ok(Finished { seconds: start.elapsed().as_secs_f64(), bytes: ended.rusage.maxrss, out })
-}
-
-/// This benchmark again, for one of its hidden parts.
-pub fn part(name: &str) -> Result<Command> {
-    let mut command = Command::new(env::current_exe()?);
-    command.args([name, "--bench"]);
-    Ok(command)
 }
