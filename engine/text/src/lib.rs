@@ -17,7 +17,7 @@ mod split;
 mod survey;
 mod token;
 
-pub use corpus::{Corpus, Format, Layout, Separator, Stories, Story};
+pub use corpus::{Corpus, Format, Layout, Separator, Sheet, Stories, Story, csv};
 pub use decode::{Encoding, MAX_TEXT_BYTES, read_standard_input, read_text};
 pub use duplicates::{Duplicates, MAX_SKETCHES, Overlap};
 pub use error::Error;

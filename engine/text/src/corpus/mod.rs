@@ -7,11 +7,13 @@ mod json_lines;
 mod layout;
 mod markdown;
 mod plain;
+mod sheet;
 mod table;
 
 use std::{fmt, io, ops::Range, path::Path, sync::Arc};
 
 pub use layout::{Format, Layout, Separator};
+pub use sheet::{Sheet, csv};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::{Encoding, Error, decode::Lines, ends_sentence, source::Source};

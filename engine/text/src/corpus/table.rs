@@ -23,9 +23,9 @@ pub struct Table {
 }
 
 /// The first rows that are not blank, as one delimiter parts them, each with its line.
-struct Sample {
-    delimiter: Option<char>,
-    rows: Vec<(u64, Row)>,
+pub struct Sample {
+    pub delimiter: Option<char>,
+    pub rows: Vec<(u64, Row)>,
 }
 
 impl Sample {
@@ -47,7 +47,7 @@ impl Sample {
     }
 
     /// One for each delimiter that the table may have.
-    fn all(head: &str, layout: &Layout) -> Vec<Self> {
+    pub fn all(head: &str, layout: &Layout) -> Vec<Self> {
         let delimiters = match &layout.separator {
             Some(Separator::Mark(mark)) if let Ok(one) = mark.parse() => vec![Some(one)],
             _ => [None].into_iter().chain(DELIMITERS.map(Some)).collect(),
@@ -108,6 +108,24 @@ pub fn has_header(head: &str, layout: &Layout) -> bool {
     })
 }
 
+/// The next row, and the line that it begins on.
+pub fn next_row(lines: &mut Lines, delimiter: Option<char>) -> Result<Option<(u64, Row)>, Error> {
+    let (mut row, mut text, line) = (Row::new(delimiter), String::new(), lines.line + 1);
+    let unclosed =
+        "a quote opens a cell here, and none closes it; inside quotes, a quote is written twice";
+    loop {
+        let start = text.len();
+        let has_line = lines.append_to(&mut text)?;
+        if !has_line && !row.is_open {
+            return Ok(None);
+        } else if !has_line || row.push(&text[start..text.len() - 1]).is_err() {
+            return Err(lines.problem(line, unclosed.into()));
+        } else if !row.is_open {
+            return Ok(Some((line, row)));
+        }
+    }
+}
+
 impl Table {
     pub fn new(lines: &mut Lines, layout: &Layout) -> Result<Self, Error> {
         let samples = Sample::all(lines.head()?, layout);
@@ -142,23 +160,6 @@ impl Table {
         Ok(Self { delimiter: sample.delimiter, columns, choice, first_line: line + height as u64 })
     }
 
-    /// The next row, and the line that it begins on.
-    fn row(&self, lines: &mut Lines) -> Result<Option<(u64, Row)>, Error> {
-        let (mut row, mut text, line) = (Row::new(self.delimiter), String::new(), lines.line + 1);
-        let unclosed = "a quote opens a cell here, and none closes it; inside quotes, a quote is written twice";
-        loop {
-            let start = text.len();
-            let has_line = lines.append_to(&mut text)?;
-            if !has_line && !row.is_open {
-                return Ok(None);
-            } else if !has_line || row.push(&text[start..text.len() - 1]).is_err() {
-                return Err(lines.problem(line, unclosed.into()));
-            } else if !row.is_open {
-                return Ok(Some((line, row)));
-            }
-        }
-    }
-
     /// Files that were joined end to end keep their headers.
     fn repeats_header(&self, row: &Row) -> bool {
         let is_own_name = |&at: &usize| {
@@ -173,7 +174,7 @@ impl Table {
 impl Reader for Table {
     fn read(&mut self, lines: &mut Lines) -> Result<Option<Story>, Error> {
         while lines.line + 1 < self.first_line && lines.append_to(&mut String::new())? {}
-        while let Some((line, row)) = self.row(lines)? {
+        while let Some((line, row)) = next_row(lines, self.delimiter)? {
             if row.is_blank() || self.repeats_header(&row) {
                 continue;
             }
