@@ -7,6 +7,7 @@
 
 mod access;
 mod api;
+pub mod believability;
 mod folder;
 pub mod metrics;
 mod run;

@@ -1,6 +1,7 @@
 //! The globals that a protocol calls. `scripts/types/protocol.lua` describes them to an editor.
 
 mod arguments;
+mod findings;
 mod generators;
 mod inputs;
 mod measures;
@@ -8,6 +9,8 @@ mod options;
 mod quiet;
 mod report;
 mod shaping;
+mod statistics;
+mod study;
 
 use std::{
     cell::{Cell, RefCell},
@@ -92,7 +95,9 @@ impl<'a> Session<'a> {
             }
             install!(options, world, corpus, generator, report);
             install!(train, tell, suggest, score, embed);
+            install!(questionnaires, analyse_ratings);
             measures::install(lua)?;
+            statistics::install(lua)?;
             Ok(sandbox.run::<()>())
         });
         match ran.map_err(|error| Error::input(format!("cannot start Lua: {error}")))? {

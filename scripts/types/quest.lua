@@ -1,0 +1,48 @@
+---@meta
+-- The globals for a study of believability.
+
+---@class QuestPair
+---@field question string
+---@field answer string
+---@field good boolean Whether QUEST's arc search comes to the answer.
+---@field distance? integer|false By how many arcs.
+
+---What the raters of one condition are given.
+---@class Treatment
+---@field tellings string[] The story, in one ordering of its events or several. A rater reads one.
+---@field pairs QuestPair[]
+
+---@class Study
+---@field test Treatment
+---@field control Treatment
+---@field raters integer How many in each condition.
+---@field drawings? { test: string?, control: string? } SVG, to keep with the study.
+
+---Writes the key, the stories and each rater's form into `study` in the run's `--out`.
+---@param study Study
+---@return string? folder Nothing, if the run has no `--out`.
+function questionnaires(study) end
+
+---Give `ratings` or `simulate`, and either `key` or both treatments.
+---@class RatedStudy
+---@field ratings? string A CSV file, or a folder of them.
+---@field simulate? integer How many raters to make up in each condition.
+---@field key? string The `key.csv` that `questionnaires` wrote.
+---@field test? Treatment
+---@field control? Treatment
+
+---@alias Figures table<string, string|number> A figure that is not defined is left out.
+
+---@class Comparisons
+---@field cells Figures[] `label`, `condition`, `pairs`, `raters`, `mean`, `sd`, `low` and `high`.
+---@field tests Figures[] One for each label; docs/quest.md lists the figures.
+
+---@class Analysis
+---@field simulated boolean If so, mark every table that shows it.
+---@field own Comparisons On each condition's own good and poor pairs.
+---@field shared Comparisons On the pairs that both conditions have.
+---@field groups Figures[] Good against poor, within each condition.
+
+---@param study RatedStudy
+---@return Analysis
+function analyse_ratings(study) end
