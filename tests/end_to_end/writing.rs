@@ -1,6 +1,6 @@
 //! `tell`, `suggest`, `score` and `embed` with text models.
 
-use std::fs::File;
+use std::fs::{self, File};
 
 use serde_json::json;
 
@@ -135,4 +135,61 @@ fn a_generator_that_cannot_do_what_is_asked_says_what_to_do() {
     user.run("suggest -g rnn --after Hello.").exits(1).says("storyloom train rnn FILE");
     user.run("score tales.jsonl").exits(1).says("cannot score");
     user.run("train ipocl tales.jsonl --out model").exits(1).says("cannot be trained");
+}
+
+/// Sixty stories of a few patterns.
+fn write_errands(user: &User) {
+    let story = |n: usize| {
+        let (place, thing) =
+            (["mill", "fair", "well"][n % 3], ["key", "lamp", "map", "egg"][n % 4]);
+        let text = format!("Ada walked to the {place}. She found a {thing}. She went home.");
+        format!("{}\n", json!({"text": text}))
+    };
+    user.write("errands.jsonl", (0..60).map(story).collect::<String>());
+}
+
+#[test]
+fn an_rnn_that_reads_both_ways_suggests_on_either_side_scores_and_embeds() {
+    let user = User::new();
+    write_errands(&user);
+    let options = "--set direction=both --set hidden=32 --set tokens=100000 --device cpu";
+    user.run(&format!("train rnn errands.jsonl --out rnn {options}")).exits(0);
+    let run = |line: &str| user.run(&format!("{line} -g rnn --device cpu")).exits(0);
+    assert_eq!(
+        run("suggest --after 'Ada walked to the mill. She found a key.'").out,
+        "She went home.\n"
+    );
+    run("suggest --before 'She found a key. She went home.'").prints("Ada walked to the ");
+    run("suggest --after 'Ada walked to the mill.' --before 'She went home.'")
+        .prints("She found a ");
+    assert!(run("score errands.jsonl --json").record()["perplexity"].as_f64().unwrap() < 1.3);
+    assert_eq!(run("embed tales.jsonl").records()[0]["embedding"].as_array().unwrap().len(), 32);
+}
+
+#[test]
+fn an_rnn_that_is_interrupted_and_then_killed_resumes_to_the_weights_of_an_unbroken_run() {
+    let user = User::new();
+    write_errands(&user);
+    let train = |out: &str, more: &str| {
+        let options = "--set epochs=400 --set patience=0 --set dropout=0.1 --set checkpoint=20000";
+        format!("train rnn errands.jsonl --out {out} --seed 3 --device cpu {options} {more}")
+    };
+    user.run(&train("whole", "")).exits(0);
+
+    let mut training = user.start(&train("broken", ""));
+    training.says("epoch 10/");
+    training.ctrl_c();
+    training.finish().exits(130);
+    user.run("suggest -g broken --device cpu").exits(0);
+    user.run(&train("broken", "--resume --set clip=2"))
+        .exits(1)
+        .says("`clip=1` where this has `clip=2`");
+
+    let mut training = user.start(&train("broken", "--resume"));
+    training.says("epoch 120/");
+    training.kill();
+    user.run(&train("broken", "--resume")).exits(0).says("resuming after").says("epoch 400/400");
+    let [whole, broken] =
+        ["whole", "broken"].map(|it| fs::read(user.path(it).join("weights.safetensors")).unwrap());
+    assert!(whole == broken && user.list("whole") == user.list("broken"));
 }

@@ -1,21 +1,17 @@
 //! A recurrent language model of stories, after Roemmele's Creative Help.
 //!
-//! The engine's `network` service does the arithmetic. This plugin owns the rest: how text becomes
-//! tokens, what is trained on when, how a sentence is drawn, and the model's files.
+//! The engine's `network` service does the arithmetic. This plugin owns the rest: how `text`
+//! becomes tokens, the course of `training`, the `decoding` of sentences, and the model's `files`.
 
-mod batches;
-mod capitals;
-mod draft;
+mod context;
+mod decoding;
 mod files;
 mod model;
 mod options;
-mod quotes;
 mod reader;
-mod recipe;
-mod score;
-mod suggest;
-mod train;
-mod vocabulary;
+mod scoring;
+mod text;
+mod training;
 
 use std::sync::{Mutex, MutexGuard};
 
@@ -34,37 +30,43 @@ pub struct Rnn {
 
 impl Generator for Rnn {
     fn describe() -> Declaration {
+        use RequestKind::{Continue, Embed, Score, Train};
         Declaration {
             name: "rnn".into(),
             version: env!("CARGO_PKG_VERSION").into(),
             about: "Writes on from a recurrent language model of a corpus".into(),
-            requests: vec![RequestKind::Continue, RequestKind::Score, RequestKind::Train],
+            requests: vec![Continue, Score, Embed, Train],
             options: options::declare(),
             concurrent: false,
-            looks_back: false,
-            resumes: false,
-            extends: false,
+            looks_back: true,
+            resumes: true,
+            extends: true,
         }
     }
 
     fn create(setup: Setup, host: &dyn Host) -> Result<Self> {
-        let model = setup.model.map(|folder| files::load(&folder, host)).transpose()?;
+        let model = setup.model.map(|folder| Model::open(&folder, host)).transpose()?;
         Ok(Self { model: model.map(Mutex::new) })
     }
 
     fn call(&self, call: Call, host: &dyn Host) -> Result<()> {
         let Call { request, options, seed } = call;
         match request {
-            Request::Train { out, .. } => train::train(&out, &options.parse()?, seed, host),
-            Request::Continue { after, count, .. } => {
-                suggest::suggest(&mut *self.model()?, &after, count, &options.parse()?, seed, host)
+            Request::Train { out, from, resume } => {
+                training::train(&out, from.as_deref(), resume, &options, seed, host)
+            }
+            Request::Continue { after, before, count } => {
+                let sides = [after.as_str(), &before];
+                decoding::suggest(&mut *self.model()?, sides, count, &options.parse()?, seed, host)
             }
             Request::Score { after, texts } => {
-                score::score(&mut *self.model()?, after.as_deref(), &texts, host)
+                let options = options.parse()?;
+                scoring::score(&mut *self.model()?, after.as_deref(), &texts, &options, host)
             }
-            Request::Plan { .. } | Request::Embed { .. } => {
-                Err(Failure::error("rnn does not plan or embed"))
+            Request::Embed { texts } => {
+                scoring::embed(&mut *self.model()?, &texts, &options.parse()?, host)
             }
+            Request::Plan { .. } => Err(Failure::error("rnn does not plan")),
         }
     }
 }

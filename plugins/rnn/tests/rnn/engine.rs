@@ -11,11 +11,12 @@ use std::{
 use storyloom_compute::{DeviceChoice, Networks};
 use storyloom_rnn::Rnn;
 use storyloom_sdk::{
-    Answer, Call, Continuation, Generator, Host, Message, Notice, Options, Request, Result, Score,
-    Setup,
+    Answer, Call, Continuation, Generator, Host, Message, Notice, OptionValue, Options, Request,
+    Result, Score, Setup,
     corpus::{self, Read, Split, Story},
-    network::{self, Command},
+    network::{self, Command, Token},
 };
+use tempfile::TempDir;
 
 pub struct Engine {
     pub train: Vec<String>,
@@ -30,6 +31,8 @@ pub struct Engine {
     /// How many tokens of context the network has read.
     pub read: AtomicUsize,
     pub notices: Mutex<Vec<Notice>>,
+    /// All that the network has been trained to predict.
+    pub targets: Mutex<Vec<Token>>,
     networks: Networks,
 }
 
@@ -53,12 +56,17 @@ impl Host for Engine {
             return Message::new(&texts.iter().filter(|_| rewind).map(story).collect::<Vec<_>>());
         }
         match request.control()? {
-            network::Request::Use(_, Command::Train(_))
-                if self.steps.fetch_add(1, Relaxed) >= self.break_at =>
-            {
+            network::Request::Use(_, Command::Train(_)) => {
+                self.steps.fetch_add(1, Relaxed);
+                let tokens: Vec<Token> = network::values(&request.data)?;
+                self.targets.lock().unwrap().extend(&tokens[tokens.len() / 2..]);
+            }
+            network::Request::Use(_, Command::Loss) if self.steps.load(Relaxed) > self.break_at => {
                 return Message::with_data(&(), f32::NAN.to_ne_bytes().into());
             }
-            network::Request::Use(_, Command::ReadWeights(..)) if self.ruined => {
+            network::Request::Use(_, Command::ReadWeights(..))
+                if self.ruined && self.steps.load(Relaxed) > 0 =>
+            {
                 let mut reply = self.networks.serve(request, &|_| {})?;
                 reply.data[..4].copy_from_slice(&f32::NAN.to_ne_bytes());
                 return Ok(reply);
@@ -74,7 +82,7 @@ impl Host for Engine {
 
 impl Engine {
     pub fn new(train: Vec<String>) -> Self {
-        let (valid, steps, read, notices) = Default::default();
+        let (valid, steps, read, notices, targets) = Default::default();
         let networks = Networks::new(DeviceChoice::Cpu);
         Self {
             train,
@@ -85,14 +93,35 @@ impl Engine {
             steps,
             read,
             notices,
+            targets,
             networks,
         }
     }
 
     pub fn train(&self, out: &Path, options: &str) -> Result<()> {
-        let rnn = Rnn::create(Setup::default(), self)?;
-        self.call(&rnn, Request::Train { out: out.into(), from: None, resume: false }, options, 1)
-            .map(drop)
+        self.run(Request::Train { out: out.into(), from: None, resume: false }, options)
+    }
+
+    pub fn resume(&self, out: &Path, options: &str) -> Result<()> {
+        self.run(Request::Train { out: out.into(), from: None, resume: true }, options)
+    }
+
+    pub fn extend(&self, from: &Path, out: &Path, options: &str) -> Result<()> {
+        self.run(
+            Request::Train { out: out.into(), from: Some(from.into()), resume: false },
+            options,
+        )
+    }
+
+    /// Trains a model and opens it.
+    pub fn learn(&self, options: &str) -> Rnn {
+        let folder = TempDir::new().unwrap();
+        self.train(folder.path(), options).unwrap();
+        self.open(folder.path()).unwrap()
+    }
+
+    fn run(&self, request: Request, options: &str) -> Result<()> {
+        self.call(&Rnn::create(Setup::default(), self)?, request, options, 1).map(drop)
     }
 
     pub fn open(&self, model: &Path) -> Result<Rnn> {
@@ -107,27 +136,45 @@ impl Engine {
         options: &str,
         seed: u64,
     ) -> Vec<Continuation> {
-        let answers = self.call(
-            rnn,
-            Request::Continue { after: after.into(), before: String::new(), count },
-            options,
-            seed,
-        );
+        self.fill(rnn, [after, ""], count, options, seed).unwrap()
+    }
+
+    pub fn fill(
+        &self,
+        rnn: &Rnn,
+        sides: [&str; 2],
+        count: usize,
+        options: &str,
+        seed: u64,
+    ) -> Result<Vec<Continuation>> {
+        let [after, before] = sides.map(String::from);
+        let answers = self.call(rnn, Request::Continue { after, before, count }, options, seed)?;
         let suggestion = |answer| match answer {
             Answer::Continuation(suggestion) => suggestion,
             other => panic!("{other:?}"),
         };
-        answers.unwrap().into_iter().map(suggestion).collect()
+        Ok(answers.into_iter().map(suggestion).collect())
     }
 
     pub fn score(&self, rnn: &Rnn, after: Option<&str>, texts: &[impl ToString]) -> Vec<Score> {
+        self.score_with(rnn, after, texts, "").unwrap()
+    }
+
+    pub fn score_with(
+        &self,
+        rnn: &Rnn,
+        after: Option<&str>,
+        texts: &[impl ToString],
+        options: &str,
+    ) -> Result<Vec<Score>> {
         let texts = texts.iter().map(ToString::to_string).collect();
         let score = |answer| match answer {
             Answer::Score(score) => score,
             other => panic!("{other:?}"),
         };
-        let answers = self.call(rnn, Request::Score { after: after.map(Into::into), texts }, "", 1);
-        answers.unwrap().into_iter().map(score).collect()
+        let answers =
+            self.call(rnn, Request::Score { after: after.map(Into::into), texts }, options, 1);
+        Ok(answers?.into_iter().map(score).collect())
     }
 
     pub fn log_lines(&self) -> Vec<String> {
@@ -149,7 +196,9 @@ impl Engine {
         let defaults =
             Rnn::describe().options.into_iter().filter_map(|spec| Some((spec.name, spec.default?)));
         let set = options.split_whitespace().filter_map(|option| option.split_once('='));
-        let set = set.map(|(name, value)| (name.to_owned(), serde_json::from_str(value).unwrap()));
+        let read =
+            |value: &str| serde_json::from_str(value).unwrap_or(OptionValue::Text(value.into()));
+        let set = set.map(|(name, value)| (name.to_owned(), read(value)));
         self.notices.lock().unwrap().clear();
         rnn.call(Call { request, options: Options(defaults.chain(set).collect()), seed }, self)?;
         let answer = |notice: &Notice| match notice {

@@ -1,10 +1,15 @@
 //! The plugin from training to suggestions, on stories from a small grammar.
 
+mod directions;
 mod engine;
+mod names;
+mod resuming;
+mod schemes;
+mod scoring;
 mod suggesting;
 mod training;
 
-use std::sync::LazyLock;
+use std::{ffi::OsString, fs, sync::LazyLock};
 
 use engine::Engine;
 use storyloom_rnn::Rnn;
@@ -28,16 +33,31 @@ fn stories() -> Vec<String> {
     NAMES.into_iter().flat_map(of).collect()
 }
 
+/// A model's files, so that tests can share one training.
+struct Files(Vec<(OsString, Vec<u8>)>);
+
+impl Files {
+    fn train(stories: Vec<String>, options: &str) -> Self {
+        let folder = TempDir::new().unwrap();
+        Engine::new(stories).train(folder.path(), options).unwrap();
+        let entries = folder.path().read_dir().unwrap().map(Result::unwrap);
+        Self(entries.map(|entry| (entry.file_name(), fs::read(entry.path()).unwrap())).collect())
+    }
+
+    fn open(&self) -> (Engine, Rnn) {
+        let (engine, folder) = (Engine::new(vec![]), TempDir::new().unwrap());
+        self.0.iter().for_each(|(name, bytes)| fs::write(folder.path().join(name), bytes).unwrap());
+        let rnn = engine.open(folder.path()).unwrap();
+        (engine, rnn)
+    }
+}
+
+/// Options with which a small network soon learns the grammar.
+const SMALL: &str = "hidden=48 embedding=24 tokens=120000";
+
 /// Opens a model of [`stories`] that was trained with no options.
 fn trained() -> (Engine, Rnn) {
-    static FILES: LazyLock<Vec<(std::ffi::OsString, Vec<u8>)>> = LazyLock::new(|| {
-        let folder = TempDir::new().unwrap();
-        Engine::new([stories(), stories(), stories()].concat()).train(folder.path(), "").unwrap();
-        let entries = folder.path().read_dir().unwrap().map(Result::unwrap);
-        entries.map(|entry| (entry.file_name(), std::fs::read(entry.path()).unwrap())).collect()
-    });
-    let (engine, folder) = (Engine::new(vec![]), TempDir::new().unwrap());
-    FILES.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
-    let rnn = engine.open(folder.path()).unwrap();
-    (engine, rnn)
+    static FILES: LazyLock<Files> =
+        LazyLock::new(|| Files::train([stories(), stories(), stories()].concat(), ""));
+    FILES.open()
 }

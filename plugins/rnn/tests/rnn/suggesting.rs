@@ -1,10 +1,10 @@
-//! `continue` and `score`.
+//! `continue`, after a text.
 
 use std::{collections::HashSet, sync::atomic::Ordering::Relaxed};
 
 use storyloom_text::{join, words};
 
-use crate::{NAMES, PLACES, stories, trained};
+use crate::{NAMES, PLACES, engine::Engine, stories, trained};
 
 #[test]
 fn continuing_from_nothing_tells_the_grammars_stories_and_ends_them() {
@@ -103,42 +103,30 @@ fn a_seed_gives_the_same_suggestions_whatever_was_asked_before() {
 }
 
 #[test]
-fn a_growing_story_is_read_only_once() {
+fn a_story_that_is_unchanged_grown_or_edited_near_its_end_is_not_read_again() {
     let (engine, rnn) = trained();
     let story = stories().join(" ");
-    engine.suggest(&rnn, &story, 1, "", 1);
-    assert!(engine.read.swap(0, Relaxed) > 1000);
-    engine.suggest(&rnn, &format!("{story} Once Ada"), 1, "", 1);
-    assert_eq!(engine.read.load(Relaxed), 2);
+    let ask = |engine: &Engine, rnn, text: &str| {
+        let found = engine.suggest(rnn, text, 3, "temperature=2 cache_share=0.2", 1);
+        (engine.read.swap(0, Relaxed), found)
+    };
+    assert!(ask(&engine, &rnn, &story).0 > 1200);
+    assert_eq!(ask(&engine, &rnn, &story).0, 0);
+    assert!(ask(&engine, &rnn, &format!("{story} Once Ada")).0 < 70);
+
+    let edited = format!("{} Hello. {}", stories()[..33].join(" "), stories()[33..].join(" "));
+    let ((read, found), (other, cold)) = (ask(&engine, &rnn, &edited), trained());
+    assert!(read < 180, "{read}");
+    assert_eq!(found, ask(&other, &cold, &edited).1);
 }
 
 #[test]
-fn a_story_scores_near_its_true_probability() {
+fn top_k_and_top_p_tame_a_wild_temperature() {
     let (engine, rnn) = trained();
-    let scores = engine.score(&rnn, None, &stories());
-    let mean = scores.iter().map(|score| score.score).sum::<f64>() / 36.0;
-    assert!((-0.3..0.0).contains(&(mean + 36f64.ln())), "{mean}");
-    // 7 + 6 + 13 + 5 words and marks, and the end of each sentence.
-    assert_eq!((scores[0].tokens, scores[0].unknown), (Some(35), Some(0)));
-}
-
-#[test]
-fn a_score_is_the_same_alone_or_among_texts_of_other_lengths() {
-    let (engine, rnn) = trained();
-    let texts: Vec<_> = (0..16).map(|count| stories()[..2 * count].join(" ")).collect();
-    for after in [None, Some("Once Ada")] {
-        let alone: Vec<_> =
-            texts.iter().flat_map(|text| engine.score(&rnn, after, &[text])).collect();
-        assert_eq!(engine.score(&rnn, after, &texts), alone);
+    for options in ["top_k=1", "top_p=0.01"] {
+        let after = "Once Ada walked to the mill. There she found a lamp.";
+        let found = engine.suggest(&rnn, after, 3, &format!("temperature=10 {options}"), 1);
+        let texts = Vec::from_iter(found.into_iter().map(|it| it.text));
+        assert_eq!(texts, ["“Look,” she said, “it’s my lamp!”"]);
     }
-}
-
-#[test]
-fn scores_follow_the_chain_rule_and_count_unknown_words() {
-    let (engine, rnn) = trained();
-    let score = |after, text| engine.score(&rnn, Some(after), &[text]).remove(0);
-    let parts = score("", "Once Ada walked").score + score("Once Ada walked", "to the zoo").score;
-    let whole = score("", "Once Ada walked to the zoo");
-    assert!((whole.score - parts).abs() < 1e-4);
-    assert_eq!((whole.tokens, whole.unknown), (Some(6), Some(1)));
 }

@@ -30,30 +30,32 @@ fn training_reports_its_progress_and_both_losses_and_repeats_exactly() {
     engine.valid = stories()[..2].to_vec();
     let (first, _) = train(&engine, "epochs=2");
     let lines = engine.log_lines();
-    assert!(lines.last().unwrap().starts_with("epoch 2/2: training loss "), "{lines:?}");
-    assert!(lines.last().unwrap().contains("validation loss"));
-    // 35 tokens a story, and one more in the nine with an old house.
+    let last = lines.iter().find(|line| line.starts_with("epoch 2/2: training loss "));
+    assert!(last.unwrap().contains("validation loss"), "{lines:?}");
     let finished = |notice: &Notice| {
-        matches!(notice, Notice::Progress(progress) if progress.stage == "epoch 2/2"
-            && (progress.done, progress.total) == (1269, Some(1269))
-            && progress.figures["loss"] > 0.0)
+        matches!(notice, Notice::Progress(progress)
+            if (progress.done, progress.total) == (4000, Some(4000))
+            && progress.figures["loss"] > 0.0
+            && progress.figures["validation_loss"] > 0.0)
     };
     assert!(engine.notices.lock().unwrap().iter().any(finished));
-    assert_eq!(first.path().read_dir().unwrap().count(), 3);
+    assert_eq!(first.path().read_dir().unwrap().count(), 4);
     assert!(weights(&first) == weights(&train(&engine, "epochs=2").0));
 }
 
 #[test]
-fn the_epoch_with_the_least_validation_loss_is_kept() {
+fn training_stops_early_and_keeps_the_epoch_with_the_least_validation_loss() {
     let mut engine = Engine::new(stories());
     engine.valid = vec!["Home went she then. Found she there a mill to the.".into()];
-    let options = "epochs=30 learning_rate=0.05";
+    let options = "epochs=100 patience=4 learning_rate=0.05 cache=0";
     let (folder, _) = train(&engine, options);
     let lines = engine.log_lines();
-    assert!(lines.last().unwrap().starts_with("kept epoch"), "{lines:?}");
+    assert!(lines.last().unwrap().starts_with("kept the weights"), "{lines:?}");
     let loss =
         |line: &String| line.split_once("validation loss ")?.1.split(' ').next()?.parse().ok();
-    let least = lines.iter().filter_map(loss).fold(f64::MAX, f64::min);
+    let losses: Vec<f64> = lines.iter().filter_map(loss).collect();
+    let least = losses.iter().copied().fold(f64::MAX, f64::min);
+    assert!(losses.len() < 100 && losses[losses.len() - 5] == least, "{losses:?}");
     let score = engine.score(&engine.open(folder.path()).unwrap(), None, &engine.valid).remove(0);
     assert!((least + score.score / score.tokens.unwrap() as f64).abs() < 1e-3);
 
@@ -61,7 +63,34 @@ fn the_epoch_with_the_least_validation_loss_is_kept() {
     engine.cancel_at = 2 * *engine.steps.get_mut() - 1;
     let (stopped, ending) = train(&engine, options);
     assert_eq!(ending, Err(Failure::Cancelled));
-    assert!(weights(&stopped) == weights(&folder));
+    engine.cancel_at = usize::MAX;
+    assert_eq!(engine.score(&engine.open(stopped.path()).unwrap(), None, &engine.valid), [score]);
+}
+
+#[test]
+fn an_epoch_predicts_each_token_once_whether_the_corpus_is_one_story_or_many() {
+    // Each word comes twice, and all the tokens fill the steps exactly.
+    let words = Vec::from_iter((0..12_600).map(|n| format!("w{}", n % 6300)));
+    for length in [12_599, 9] {
+        let stories = words.chunks(length + 1).map(|story| story[1..].join(" ")).collect();
+        let mut engine = Engine::new(stories);
+        engine.valid = vec!["w1 w2".into()];
+        train(&engine, "unit=token epochs=1 batch=2 window=100 cache=0").1.unwrap();
+        let mut counts = HashMap::<_, usize>::new();
+        engine.targets.lock().unwrap().iter().for_each(|&it| *counts.entry(it).or_default() += 1);
+        assert_eq!(counts.remove(&0), Some(12_600 / (length + 1)));
+        assert_eq!(counts.values().sum::<usize>(), 12_600 / (length + 1) * length);
+        assert!(counts.values().filter(|&&count| count != 2).count() <= 1);
+    }
+}
+
+#[test]
+fn stories_are_held_out_where_there_are_enough() {
+    for (stories, is_validated) in [(stories(), false), ([stories(), stories()].concat(), true)] {
+        let engine = Engine::new(stories);
+        train(&engine, "epochs=1").1.unwrap();
+        assert_eq!(engine.log_lines().iter().any(|it| it.contains("validation")), is_validated);
+    }
 }
 
 #[test]
@@ -88,7 +117,7 @@ fn cancelling_keeps_what_was_trained() {
 #[test]
 fn a_learning_rate_of_a_million_is_stopped_and_saves_no_ruined_model() {
     // With the longer window, the only step's own loss is still sound.
-    for options in ["", "epochs=1 window=100"] {
+    for options in ["", "epochs=1 window=2000", "cell=elman", "cell=gru"] {
         let (folder, ending) =
             train(&Engine::new(stories()), &format!("learning_rate=1e6 {options}"));
         let message = ending.unwrap_err().to_string();
@@ -101,10 +130,11 @@ fn a_learning_rate_of_a_million_is_stopped_and_saves_no_ruined_model() {
 fn a_loss_that_is_not_a_number_stops_training_and_the_last_checkpoint_stays() {
     let (mut broken, mut stopped) = (Engine::new(stories()), Engine::new(stories()));
     (broken.break_at, stopped.cancel_at) = (5, 4);
-    let (folder, ending) = train(&broken, "epochs=9");
-    assert!(ending.unwrap_err().to_string().contains("the model of epoch 2 is kept"));
+    let options = "epochs=9 checkpoint=2000";
+    let (folder, ending) = train(&broken, options);
+    assert!(ending.unwrap_err().to_string().contains("the checkpoint after 4000 tokens is kept"));
     assert_eq!(broken.steps.into_inner(), 6);
-    assert!(weights(&folder) == weights(&train(&stopped, "epochs=9").0));
+    assert!(weights(&folder) == weights(&train(&stopped, options).0));
 }
 
 #[test]
@@ -130,15 +160,15 @@ fn a_damaged_or_newer_model_is_refused_with_the_file_and_the_cause() {
     for (name, old, new, cause) in [
         (
             "settings.json",
-            "\"format\": 1",
             "\"format\": 2",
-            "settings.json: the model has format 2",
+            "\"format\": 3",
+            "settings.json: the model has format 3",
         ),
         (
             "settings.json",
             "\"hidden\": 16",
             "\"hidden\": 17",
-            "weights.safetensors: `input` is not",
+            "weights.safetensors: `input.0` is not",
         ),
         ("vocabulary.json", "\"lamp\",", "", "vocabulary.json: this is not the vocabulary"),
         ("vocabulary.json", "]", "", "vocabulary.json: EOF"),
@@ -180,6 +210,6 @@ fn a_short_run_on_real_tales_beats_a_unigram_model_by_far() {
         -scores.iter().map(|score| score.score).sum::<f64>() / tokens as f64
     };
     // A network starts as the unigram model, and with no learning rate it stays so.
-    let unigram = loss("hidden=1 embedding=1 learning_rate=1e-9");
+    let unigram = loss("hidden=1 embedding=1 learning_rate=1e-9 cache=0");
     assert!(loss("").exp() < unigram.exp() / 2.0);
 }

@@ -32,9 +32,19 @@ impl Default for Quotes {
 }
 
 impl Quotes {
+    /// The pair that goes with a text's apostrophes, if it has any.
+    pub fn beside_apostrophes(text: &str) -> Option<Self> {
+        text.contains('’').then_some(PAIRS[2]).or(text.contains('\'').then_some(PAIRS[0]))
+    }
+
     /// The pair that this mark can open.
     pub fn opened_by(mark: char) -> Option<Self> {
         PAIRS.into_iter().find(|pair| pair.0 == mark)
+    }
+
+    /// The commonest pair that this mark can close.
+    pub fn closed_by(mark: char) -> Option<Self> {
+        PAIRS.into_iter().find(|pair| pair.1 == mark)
     }
 
     /// The character of a token that is a quotation mark.

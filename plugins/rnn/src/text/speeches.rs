@@ -1,0 +1,153 @@
+//! Splits sentences into symbols, telling quotation marks that open from those that close.
+
+use std::{borrow::Cow, collections::BTreeMap, ops::Range};
+
+use storyloom_text::{is_word, tokens};
+
+use super::{Quotes, Symbol, Who};
+
+/// What can cling to a name, the possessive first.
+pub const CLITICS: [&str; 6] = ["'s", "'d", "'ll", "'m", "'re", "'ve"];
+
+/// The bytes of a sentence that name a character.
+pub type Named = (Range<usize>, Who);
+
+/// Words that begin with an apostrophe, which would otherwise open a speech.
+const ELISIONS: [&str; 7] = ["em", "til", "tis", "twas", "twere", "twill", "twould"];
+
+/// Follows a text's speeches from sentence to sentence.
+#[derive(Clone, Default)]
+pub struct Speeches {
+    /// The speeches that are open, outermost first.
+    pub open: Vec<Quotes>,
+    /// How many outermost speeches each pair of marks has opened.
+    styles: BTreeMap<Quotes, usize>,
+}
+
+impl Speeches {
+    /// The pair of marks that the text has used most.
+    pub fn style(&self) -> Option<Quotes> {
+        self.styles.iter().max_by_key(|&(_, count)| count).map(|(&quotes, _)| quotes)
+    }
+
+    /// A speech that runs on is opened again in the next paragraph.
+    pub fn new_paragraph(&mut self) {
+        self.open.clear();
+    }
+
+    /// A sentence's words and punctuation, each with whether a space is before it. Apostrophes
+    /// become straight and part of their word. `names` are in order.
+    pub fn read<'a>(&mut self, sentence: &'a str, names: &[Named]) -> Vec<(Symbol<'a>, bool)> {
+        let mut symbols: Vec<(Symbol, bool)> = Vec::new();
+        let (mut rest, mut names) = (sentence, names.iter().peekable());
+        while let Some(token) = tokens(rest).next() {
+            let before = &sentence[..sentence.len() - rest.trim_start().len()];
+            let spaced = rest.starts_with(char::is_whitespace);
+            if let Some((range, who)) = names.next_if(|name| name.0.start <= before.len()) {
+                symbols.push((Symbol::Name(*who), spaced));
+                rest = &sentence[range.end.max(before.len())..];
+                if let Some(clitic) = clitic(rest) {
+                    symbols.push((clitic.into(), false));
+                    rest = &rest.trim_start_matches(['\'', '’'])[clitic.len() - 1..];
+                }
+                continue;
+            }
+            rest = &sentence[before.len() + token.len()..];
+            let Some(mark) = Quotes::mark(token) else {
+                symbols.push((Symbol::Spelt(straighten(token)), spaced));
+                continue;
+            };
+            let touching = tokens(rest).next().filter(|next| rest.starts_with(next));
+            let after_word = before.ends_with(char::is_alphanumeric);
+            let closes_speech = self.open.last().is_some_and(|pair| pair.1 == mark);
+            if matches!(mark, '\'' | '’') {
+                let possessive = before.ends_with('s') && tokens(rest).next().is_some_and(is_word);
+                if after_word && (possessive || !closes_speech) {
+                    match symbols.last_mut() {
+                        Some((Symbol::Spelt(word), _)) => word.to_mut().push('\''),
+                        _ => symbols.push((CLITICS[0].into(), false)),
+                    }
+                    continue;
+                }
+                let elides = |word: &&str| {
+                    mark == '’' && is_word(word) && !closes_speech
+                        || ELISIONS.iter().any(|elision| elision.eq_ignore_ascii_case(word))
+                };
+                if let Some(word) = touching.filter(elides) {
+                    symbols.push((Symbol::Spelt(format!("'{}", straighten(word)).into()), spaced));
+                    rest = &rest[word.len()..];
+                    continue;
+                }
+            }
+            let follows_opening = symbols.last().is_some_and(|last| last.0 == Symbol::Open);
+            let free_on_left =
+                before.chars().last().is_none_or(|c| c.is_whitespace() || follows_opening);
+            let opens = match (free_on_left, touching) {
+                (true, Some(next)) => is_word(next) || !closes_speech,
+                (false, None) => false,
+                (true, None) => !closes_speech,
+                (false, Some(next)) => is_word(next) && !closes_speech,
+            };
+            symbols.push((self.follow(mark, opens), spaced));
+        }
+        symbols
+    }
+
+    fn follow(&mut self, mark: char, opens: bool) -> Symbol<'static> {
+        let Some(pair) = Quotes::opened_by(mark).filter(|_| opens) else {
+            // The text may have begun inside this speech.
+            if let Some(pair) = Quotes::closed_by(mark).filter(|_| self.open.is_empty()) {
+                self.styles.entry(pair).or_default();
+            }
+            // An inner speech may have been left open.
+            let closed = self.open.iter().rposition(|pair| pair.1 == mark);
+            self.open.truncate(closed.unwrap_or(self.open.len().saturating_sub(1)));
+            return Symbol::Close;
+        };
+        // Marks do not nest in themselves: verse opens its speech again on each line.
+        self.open.retain(|&open| open != pair);
+        if self.open.is_empty() {
+            *self.styles.entry(pair).or_default() += 1;
+        }
+        self.open.push(pair);
+        Symbol::Open
+    }
+}
+
+/// The clitic that a text begins with.
+fn clitic(text: &str) -> Option<&'static str> {
+    let letters = text.strip_prefix(['\'', '’'])?.split(|c: char| !c.is_alphanumeric()).next()?;
+    CLITICS.into_iter().find(|clitic| &clitic[1..] == letters)
+}
+
+fn straighten(token: &str) -> Cow<'_, str> {
+    if token.contains('’') { token.replace('’', "'").into() } else { token.into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quotes_of_any_shape_open_and_close_and_apostrophes_stay_with_their_words() {
+        for (sentence, expected, open) in [
+            (r#""Run," she said, "now!""#, "“ Run , ” she said , “ now ! ”", 0),
+            ("‘Don’t take the boys’ dog,’ he said.", "“ Don't take the boys' dog , ” he said .", 0),
+            ("'Tis o' no use, 'twas said.", "'Tis o' no use , 'twas said .", 0),
+            (r#"He said: "'Go,' she cried"#, "He said : “ “ Go , ” she cried", 1),
+            ("„Komm“, sagte er, « viens » .", "“ Komm ” , sagte er , “ viens ” .", 0),
+            (r#"It ends here.""#, "It ends here . ”", 0),
+            (r#"She said, ""#, "She said , “", 1),
+        ] {
+            let mut speeches = Speeches::default();
+            let spell = |(symbol, _): (Symbol, _)| match symbol {
+                Symbol::Open => "“".to_owned(),
+                Symbol::Close => "”".to_owned(),
+                _ => symbol.spelling().to_owned(),
+            };
+            let spellings = Vec::from_iter(speeches.read(sentence, &[]).into_iter().map(spell));
+            assert_eq!(spellings.join(" "), expected);
+            assert_eq!(speeches.open.len(), open, "{sentence}");
+        }
+    }
+}
