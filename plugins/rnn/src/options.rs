@@ -60,6 +60,7 @@ pub struct Decoding {
     pub top_k: usize,
     pub top_p: f32,
     pub max_tokens: Option<usize>,
+    pub best_of: Option<usize>,
     #[serde(flatten)]
     pub caching: Caching,
 }
@@ -144,6 +145,7 @@ pub fn declare() -> Vec<OptionSpec> {
         draw("top_k", whole(0, 250_000), Some(OptionValue::Integer(0)), "Draw only from this many of the likeliest tokens; 0 for all"),
         draw("top_p", number(0.0, 1.0), Some(Number(1.0)), "Draw only from the likeliest tokens that together have this probability"),
         draw("max_tokens", whole(1, 5000), None, "Most tokens in a suggestion; by default, to suit the model"),
+        draw("best_of", whole(1, 1000), None, "How many sound sentences are drawn for each that is suggested; by default 3, or 1 from a formulaic corpus"),
         option(&[Embed], "whole_state", OptionType::Boolean, Some(Boolean(false)), "Give every layer's state, and not only the top layer's hidden values"),
     ]
 }

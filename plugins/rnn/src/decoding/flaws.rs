@@ -1,17 +1,24 @@
 //! What a writer would wince at, and so has a draft drawn again.
 
 use rustc_hash::FxHashSet;
-use storyloom_text::names::Kind;
+use storyloom_text::names::{Kind, Lexicon};
 
-use super::brief::Brief;
-use crate::text::{CLITICS, Codec, Direction, Symbol, Unit, is_capitalised};
+use super::{brief::Brief, prose};
+use crate::text::{CLITICS, Codec, Direction, RESERVED, Symbol, UNKNOWN, Unit, is_capitalised};
+
+/// So many of the vocabulary's first tokens are taken for function words, in any language.
+const COMMONEST: usize = 30;
 
 /// `symbols` are in the text's order.
 pub fn is_sound(brief: &Brief, symbols: &[Symbol]) -> bool {
     let inked: Vec<_> = symbols.iter().filter(|symbol| !symbol.is_blank()).collect();
     is_whole(brief, &inked)
         && !nests_speech(brief, &inked)
-        && !(brief.codec.scheme.slots && (misnames(brief, &inked) || has_outsider(brief, &inked)))
+        && !has_wrong_article(brief, &inked)
+        && !(brief.codec.scheme.slots
+            && (misnames(brief, &inked)
+                || misgenders(brief, symbols)
+                || has_outsider(brief, &inked)))
         && (brief.is_formulaic || !(stutters(brief, symbols) || is_in_story(brief, &inked)))
 }
 
@@ -42,20 +49,61 @@ fn nests_speech(brief: &Brief, symbols: &[&Symbol]) -> bool {
 
 /// `Ada saw Ada`, `the Ada`, `Ada Bram`, or a stray `'s`.
 fn misnames(brief: &Brief, symbols: &[&Symbol]) -> bool {
-    let Brief { codec, sides, .. } = brief;
+    let (codec, before) = (brief.codec, brief.sides[0].symbols.last());
     let mut named = FxHashSet::default();
-    let [before, after] = sides.each_ref().map(|side| side.symbols.last());
-    let all: Vec<_> = before.into_iter().chain(symbols.iter().copied()).chain(after).collect();
     let jars = |pair: &[&Symbol]| {
         let first = pair[0].spelling().to_lowercase();
         let is_title = codec.usage.titles.contains(&first) && Some(pair[0]) != before;
-        let is_article = codec.scheme.unit == Unit::Word && matches!(&*first, "the" | "a" | "an");
+        let is_article = codec.scheme.unit == Unit::Word && is_article(&first);
         match pair[1] {
             Symbol::Name(_) => pair[0].is_name() || is_article || is_title,
             second => CLITICS.contains(&second.spelling()) && !pair[0].is_name(),
         }
     };
-    symbols.iter().any(|it| it.is_name() && !named.insert(it)) || all.windows(2).any(jars)
+    symbols.iter().any(|it| it.is_name() && !named.insert(it))
+        || with_neighbours(brief, symbols).windows(2).any(jars)
+}
+
+/// `a daughter named James`.
+fn misgenders(brief: &Brief, symbols: &[Symbol]) -> bool {
+    const NOBODY: &str = "Xyl";
+    let begun = brief.sides[0].sentences().next_back().unwrap_or_default();
+    symbols.iter().any(|symbol| match *symbol {
+        Symbol::Name(who) if brief.is_stranger(who) => {
+            let text =
+                prose::write(brief, &[begun, symbols].concat()).replace(brief.name(who), NOBODY);
+            let cast = Lexicon::default().cast([text.as_str()]).characters;
+            cast.iter().any(|it| {
+                it.name.ends_with(NOBODY) && it.gender.is_some() && it.gender != who.gender
+            })
+        }
+        _ => false,
+    })
+}
+
+/// `a elbow`, `an king` or `the.`, in English. Before `h`, `u`, `eu` and `on` the letter is no guide.
+fn has_wrong_article(brief: &Brief, symbols: &[&Symbol]) -> bool {
+    let Codec { scheme, vocabulary, .. } = brief.codec;
+    let jars = |pair: &[&Symbol]| {
+        let [article, word] = [0, 1].map(|at| pair[at].spelling().to_lowercase());
+        let is_clear = word.starts_with(|first: char| first.is_ascii_lowercase())
+            && !["h", "u", "eu", "ew", "on"].iter().any(|start| word.starts_with(start));
+        let wrong = if word.starts_with(['a', 'e', 'i', 'o']) { "a" } else { "an" };
+        (is_clear && article == wrong)
+            || (is_article(&article) && word.starts_with([',', '.', ';', ':', '!', '?']))
+    };
+    scheme.unit == Unit::Word
+        && vocabulary.token("the") != UNKNOWN
+        && with_neighbours(brief, symbols).windows(2).any(jars)
+}
+
+fn is_article(word: &str) -> bool {
+    matches!(word, "the" | "a" | "an")
+}
+
+fn with_neighbours<'a>(brief: &Brief<'a>, symbols: &[&'a Symbol<'a>]) -> Vec<&'a Symbol<'a>> {
+    let [before, after] = brief.sides.each_ref().map(|side| side.symbols.last());
+    before.into_iter().chain(symbols.iter().copied()).chain(after).collect()
 }
 
 /// Whether it speaks of someone or somewhere from another story as if this one had them: `Troy`,
@@ -74,10 +122,18 @@ fn has_outsider(brief: &Brief, symbols: &[&Symbol]) -> bool {
     brief.has_text() && symbols.iter().enumerate().any(is_outsider)
 }
 
-/// Whether it has the same three words in a row twice.
+/// Whether it has a run of three words twice, or a word that carries meaning.
 fn stutters(brief: &Brief, symbols: &[Symbol]) -> bool {
-    let mut seen = FxHashSet::default();
-    symbols.windows(3 * brief.codec.scheme.unit.per_word()).any(|run| !seen.insert(run))
+    let Codec { scheme, vocabulary, .. } = brief.codec;
+    let is_content = |symbol: &&Symbol| {
+        symbol.is_word()
+            && vocabulary.token(symbol.spelling()) as usize >= RESERVED + COMMONEST
+            && !Lexicon::default().is_ordinary(symbol.spelling())
+    };
+    let (mut runs, mut words) = (FxHashSet::default(), FxHashSet::default());
+    symbols.windows(3 * scheme.unit.per_word()).any(|run| !runs.insert(run))
+        || (scheme.unit == Unit::Word
+            && symbols.iter().filter(is_content).any(|it| !words.insert(it)))
 }
 
 fn is_in_story(brief: &Brief, symbols: &[&Symbol]) -> bool {

@@ -17,7 +17,7 @@ pub fn fill(search: &mut Search, contexts: [&Context; 2], count: usize) -> Resul
         [true, false] => &contexts[1..],
         _ => &contexts[..],
     };
-    let each = count.saturating_mul(2).max(CANDIDATES) / sources.len();
+    let each = count.max(CANDIDATES).div_ceil(sources.len());
     let mut ranked = Vec::new();
     let mut rank = || {
         sources.iter().try_for_each(|context| search.find(context, each))?;

@@ -61,9 +61,12 @@ pub fn suggest(
         ));
     }
     let mut search = Search::new(&brief, &reader.network, options, random, host);
+    // Free prose is often garbled, and a garbled sentence is mostly an unlikely one.
+    let wanted =
+        count.saturating_mul(options.best_of.unwrap_or(if settings.formulaic { 1 } else { 3 }));
     let ending = match &contexts[..] {
-        [forward, reverse] => gap::fill(&mut search, [forward, reverse], count),
-        _ => search.find(&contexts[0], count),
+        [forward, reverse] => gap::fill(&mut search, [forward, reverse], wanted),
+        _ => search.find(&contexts[0], wanted),
     };
 
     let mut found = search.finish(ending.is_ok());

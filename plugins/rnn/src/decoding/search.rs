@@ -45,7 +45,7 @@ impl<'a> Search<'a> {
     ) -> Self {
         let Decoding { temperature, top_k, top_p, max_tokens, .. } = *options;
         // A longer sentence of free prose has mostly lost its way.
-        let words = if brief.is_formulaic { 120 } else { 40 };
+        let words = if brief.is_formulaic { 120 } else { 32 };
         let max_tokens = max_tokens.unwrap_or(words * brief.codec.scheme.unit.per_word());
         let sampling = Sampling { temperature, top_k, top_p };
         let (found, texts, flawed) = Default::default();

@@ -14,8 +14,8 @@ use crate::text::{Quotes, Usage, is_capitalised};
 /// How many different words a [`Votes`] counts, and how long each may be in bytes.
 const MOST_WORDS: usize = 100_000;
 const LONGEST: usize = 32;
-/// A word is a role once it has been the speaker this often.
-const SPEECHES: i64 = 3;
+/// `said the door` outweighs this many other uses of `the door`.
+const SPEECH: i64 = 60;
 /// How many names of each gender are kept for new characters, and how few will do.
 const PEOPLE: usize = 40;
 const ENOUGH_PEOPLE: usize = 8;
@@ -25,6 +25,7 @@ pub struct Habits {
     names: Learner,
     /// For a capital on a word before a name, and against.
     titles: Votes,
+    /// For a noun as a speaker, and against.
     roles: Votes,
     /// How many stories' first speech is in each pair of marks.
     quotes: BTreeMap<Quotes, u64>,
@@ -51,14 +52,12 @@ impl Habits {
                     {
                         self.titles.add(title, if is_capitalised(title) { 1 } else { -1 });
                     }
-                    [quote, _, "the", role, "," | ".", ..]
-                    | [quote, _, "the", _, role, "," | ".", ..]
-                        if Quotes::mark(quote).is_some()
-                            && start > 0
-                            && !is_word(tokens[start - 1]) =>
+                    [mark, quote, _, "the", role, "," | ".", ..]
+                        if !is_word(mark) && Quotes::mark(quote).is_some() =>
                     {
-                        self.roles.add(role, 1);
+                        self.roles.add(role, SPEECH);
                     }
+                    ["the", noun, ..] => self.roles.add(noun, -1),
                     _ => {}
                 }
             }
@@ -73,7 +72,7 @@ impl Habits {
         Usage {
             people: [Gender::Male, Gender::Female].map(|it| people(&lexicon, it)).concat(),
             titles,
-            roles: self.roles.winners(SPEECHES),
+            roles: self.roles.winners(2 * SPEECH),
             quotes: commonest.map(|it| it.0).unwrap_or_default(),
             lexicon,
         }

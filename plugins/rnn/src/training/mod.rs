@@ -18,7 +18,7 @@ use recipe::{Recipe, Size};
 use run::Run;
 use storyloom_sdk::{
     Host, Options, Result,
-    network::{Description, Network},
+    network::{Cache, Description, Network},
 };
 use stream::Encoded;
 use survey::Survey;
@@ -78,7 +78,9 @@ pub fn train(
     host.log(&setup::summary(&codec.scheme, &description, &recipe, size));
 
     let network = Network::create(host, description.clone(), Some(seed))?;
-    let (cache, formulaic) = (recipe::cache(&options, size), survey.is_formulaic);
+    let cache = earlier.as_ref().map_or_else(|| size.cache(), |earlier| earlier.cache);
+    let cache = Cache { size: options.cache.unwrap_or(cache.size), ..cache };
+    let formulaic = survey.is_formulaic && earlier.as_ref().is_none_or(|earlier| earlier.formulaic);
     let settings = Settings { network: description, cache, formulaic, origin };
     let feed = Feed::new(stream, &recipe, &codec.scheme, &counts);
     let mut run = Run::new(host, out, &network, (codec, settings), recipe, feed, valid);

@@ -89,12 +89,11 @@ impl Size {
             cutoffs,
         }
     }
-}
 
-/// The cache of a model until validation stories have fitted it.
-pub fn cache(options: &Training, size: Size) -> Cache {
-    let share = if size.is_formulaic { 0.0 } else { 0.1 };
-    Cache { size: options.cache.unwrap_or(1000), sharpness: 0.25, share }
+    /// The cache of a model until validation stories have fitted it.
+    pub fn cache(self) -> Cache {
+        Cache { size: 1000, sharpness: 0.25, share: if self.is_formulaic { 0.0 } else { 0.1 } }
+    }
 }
 
 impl Recipe {

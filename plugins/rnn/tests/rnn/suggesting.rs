@@ -130,3 +130,25 @@ fn top_k_and_top_p_tame_a_wild_temperature() {
         assert_eq!(texts, ["“Look,” she said, “it’s my lamp!”"]);
     }
 }
+
+#[test]
+fn a_wrong_article_a_stutter_and_someone_from_another_story_are_drawn_again() {
+    // Each of these is as likely as the others, since the model knows nothing of the story.
+    let others =
+        ["He ate a egg.", "He ate an fig.", "He saw a hen and a hen.", "“No,” said the king."];
+    let endings = [others.as_slice(), &["He ate an egg.", "“No,” said the fox."]].concat();
+    let noise =
+        |n: usize| Vec::from_iter((0..6).map(|k| format!("w{}", (n * n / 7 + k * k * n) % 41)));
+    let story = |n: usize| format!("A fox came by. {} {}.", endings[n % 6], noise(n).join(" "));
+    let mut engine = Engine::new((0..240).map(story).collect());
+    engine.train.extend((0..500).map(|n| {
+        format!(
+            "Also {}.",
+            Vec::from_iter((0..9).map(|k| noise(n + 977 * k * k).swap_remove(k % 6))).join(" ")
+        )
+    }));
+    let rnn = engine.learn("names=on hidden=48 embedding=32 cache=0");
+    let found = engine.suggest(&rnn, "A fox came by.", 9, "top_p=0.9", 1);
+    let texts: HashSet<_> = found.iter().map(|it| it.text.as_str()).collect();
+    assert!(endings.iter().all(|it| texts.contains(it) != others.contains(it)), "{texts:?}");
+}
