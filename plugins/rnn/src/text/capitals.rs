@@ -9,7 +9,7 @@ pub struct Capitals {
     running: bool,
     /// Whether the last symbol was a comma or semicolon.
     paused: bool,
-    /// Whether the last speech broke off at one, as in `“Come,” she said, “and see.”`
+    /// Whether the last speech broke off without a full stop, as in `“Come,” she said, “and see.”`
     interrupted: bool,
     /// Whether the last symbol was `?` or `!`.
     exclaimed: bool,
@@ -27,7 +27,7 @@ impl Capitals {
         let needed = symbol.is_word() && (!self.running || self.exclaimed);
         match symbol {
             Symbol::Open => self.running = self.paused && self.interrupted,
-            Symbol::Close => self.interrupted = self.paused,
+            Symbol::Close => self.interrupted = self.paused || self.exclaimed,
             _ => self.running = (self.running || symbol.is_word()) && symbol.spelling() != ".",
         }
         self.paused = matches!(symbol.spelling(), "," | ";");
@@ -61,6 +61,7 @@ mod tests {
             "“ Come , ” she said , “ and see . ”",
             "She said , “ 'Tis late ! Go ! ” and left .",
             "“ Why ? ” he asked . “ Élan , ” said she .",
+            "“ Why ? ” he asked , “ and how ? ”",
         ] {
             let (lower, mut capitals) = (sentence.to_lowercase(), Capitals::default());
             let case = |word: &str| {
