@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// Fewer steps than this learn too little, so a very small corpus has more epochs.
-const LEAST_STEPS: u64 = 300;
+const LEAST_STEPS: u64 = 1000;
 /// Where the tails of an adaptive softmax begin, if the vocabulary goes well past them.
 const CUTOFFS: [usize; 3] = [1000, 4000, 16_000];
 
