@@ -59,6 +59,7 @@
 ---@field says_not? Templates That it does not
 ---@field aims? Templates What it is to bring it about
 ---@field aims_not? Templates What it is to put an end to it
+---@field reads? Templates Other ways to put `says`, which are understood and never written
 
 ---@class TriggerTable
 ---@field [integer] Variable|GoalVariable
@@ -67,6 +68,7 @@
 
 ---@class HappeningTable: TriggerTable
 ---@field says? Templates
+---@field reads? Templates Other ways to put `says`, which are understood and never written
 
 ---@class ActionTable: HappeningTable
 ---@field by Argument|Argument[] The actors, each of whom needs a motive

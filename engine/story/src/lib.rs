@@ -31,5 +31,5 @@ pub use plan::{Branch, CausalLink, Event, Frame, NamedStep, Plan, Step, Story};
 pub use problem::{Origin, Problem, Problems, did_you_mean};
 pub use record::{FrameRecord, LinkRecord, PlanRecord, StepRecord};
 pub use validate::{MOST_STEPS, Rejection, Validator, validate};
-pub use wording::{Pronoun, ThingWording, Wording};
+pub use wording::{Pronoun, StyleEntry, StyleSheet, ThingWording, Wording};
 pub use world::{Action, Domain, Kind, Param, Predicate, Rules, Thing, Trigger, World};

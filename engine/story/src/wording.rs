@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Origin;
+
 /// How to tell an action or a fact. Each list holds alternative templates.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -14,6 +16,10 @@ pub struct Wording {
     pub aims: Vec<String>,
     /// What it is to put an end to a fact: `[be] rid of {who}`.
     pub aims_not: Vec<String>,
+    /// Other ways to put `says`, which are understood in prose and never written.
+    pub reads: Vec<String>,
+    /// Where a file of words gave these. `None` if they are the world's own.
+    pub origin: Option<Origin>,
 }
 
 /// How to mention a thing.
@@ -42,4 +48,24 @@ pub enum Pronoun {
     They,
     /// It, its, itself.
     It,
+}
+
+/// A style of narration as its script wrote it. Of two entries with one name, the later wins.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StyleSheet {
+    /// Choices such as the tense.
+    pub choices: Vec<StyleEntry<String>>,
+    /// The narrator's own phrases, each a list of alternative templates.
+    pub phrases: Vec<StyleEntry<Vec<String>>>,
+}
+
+/// One thing that a style sets.
+#[derive(Clone, Debug, PartialEq)]
+pub struct StyleEntry<T> {
+    /// What is set.
+    pub name: String,
+    /// What it is set to.
+    pub value: T,
+    /// Where.
+    pub origin: Origin,
 }

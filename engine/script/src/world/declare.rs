@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 
-use mlua::{Function, Lua, LuaSerdeExt, Result, Table, Value};
+use mlua::{Function, Lua, Result, Table, Value};
 use storyloom_story::{
     Action, ActionId, Condition, Domain, Effect, Kind, KindId, Param, Predicate, PredicateId,
-    Problem, Pronoun, Thing, ThingId, ThingWording, Trigger, Wording,
+    Thing, ThingId, ThingWording, Trigger, Wording,
 };
 
 use super::{
     draft::{Call, Draft},
     lower::Scope,
     word::Word,
+    wording,
 };
 
 pub(super) fn install(lua: &Lua, draft: &Draft) -> Result<()> {
@@ -24,9 +25,9 @@ pub(super) fn install(lua: &Lua, draft: &Draft) -> Result<()> {
     globals.set("start", draft.function(lua, start)?)?;
     globals.set("ending", draft.function(lua, ending)?)?;
     let tabled: [(_, _, Body); 4] = [
-        ("fact", &["says", "says_not", "aims", "aims_not"][..], fact),
-        ("action", &["by", "needs", "makes", "says"], action),
-        ("happening", &["needs", "makes", "says"], happening),
+        ("fact", wording::FACT_KEYS, fact),
+        ("action", &["by", "needs", "makes", "says", "reads"], action),
+        ("happening", &["needs", "makes", "says", "reads"], happening),
         ("trigger", &["needs", "makes"], trigger),
     ];
     for (sort, keys, body) in tabled {
@@ -56,24 +57,13 @@ fn declaration(
 ) -> Result<Function> {
     let name = call.name(name)?;
     let what = format!("{sort} `{}`", name.as_deref().unwrap_or("?"));
-    let origin = call.origin.clone();
-    let number = call.draft.begin(Problem::at(&origin, format!("{what} needs a `{{ ... }}`")))?;
-    call.draft.function(call.lua, move |call, table: Value| {
-        let call = &Call { origin: origin.clone(), ..*call };
-        let Value::Table(table) = table else { return call.value(Word::Mistake) };
-        call.draft.end(number);
+    call.draft.tabled(call, &what.clone(), move |call, table| {
         let params = call.all(&call.items(&table, &what, keys)?, Call::param)?;
         let mut names = HashSet::new();
         for param in params.iter().flatten().filter(|param| !names.insert(&param.name)) {
             call.mistake(format!("{what} has two variables called `{}`", param.name))?;
         }
-        let templates = |key| call.each(&call.one_or_more(&table, key)?, Call::text);
-        let wording = Wording {
-            says: templates("says")?,
-            says_not: templates("says_not")?,
-            aims: templates("aims")?,
-            aims_not: templates("aims_not")?,
-        };
+        let wording = wording::templates(call, &table)?;
         let (Some(name), Some(params)) = (name.clone(), params) else {
             return call.value(Word::Mistake);
         };
@@ -211,29 +201,9 @@ pub(super) fn thing(call: &Call, kind: KindId, name: &Value) -> Result<Value> {
 /// `Person.named "Ada" { pronoun = "she" }`
 pub(super) fn details(call: &Call, id: ThingId, table: &Table) -> Result<()> {
     let what = Word::Thing(id).describe(&call.draft.world());
-    let kinds =
-        further_kinds(call, table, &what, &["is", "pronoun", "first", "later", "possessive"])?;
-    let text = |key: &str| match table.raw_get(key)? {
-        Value::Nil => Ok(None),
-        value => call.name(&value),
-    };
-    let pronoun = match text("pronoun")?.map(|word| call.lua.to_value(&word.to_lowercase())) {
-        None => None,
-        Some(word) => match call.lua.from_value::<Pronoun>(word?) {
-            Ok(pronoun) => Some(pronoun),
-            Err(_) => {
-                call.expected("\"she\", \"he\", \"they\" or \"it\"", &table.raw_get("pronoun")?)?
-            }
-        },
-    };
-    let (first, later, possessive) = (text("first")?, text("later")?, text("possessive")?);
-    let Thing { kinds: own, wording, .. } = &mut call.draft.world().things[id.0];
-    own.extend(kinds);
-    wording.pronoun = pronoun.or(wording.pronoun);
-    wording.first = first.or(wording.first.take());
-    wording.later = later.or(wording.later.take());
-    wording.possessive = possessive.or(wording.possessive.take());
-    Ok(())
+    let kinds = further_kinds(call, table, &what, &[&["is"], wording::THING_KEYS].concat())?;
+    call.draft.world().things[id.0].kinds.extend(kinds);
+    wording::mention(call, id, table)
 }
 
 /// `Person "who"`

@@ -7,7 +7,7 @@ use std::{
     rc::Rc,
 };
 
-use mlua::{Error, FromLuaMulti, Function, IntoLuaMulti, Lua, Result, Value};
+use mlua::{Error, FromLuaMulti, Function, IntoLuaMulti, Lua, Result, Table, Value};
 use storyloom_story::{Condition, Origin, Problem, Problems, Rules, World};
 
 use super::word::{Handle, TYPE_NAME, Word};
@@ -20,7 +20,7 @@ const MAX_MISTAKES: usize = 200;
 
 /// Shared by all of the language's functions.
 #[derive(Clone)]
-pub(super) struct Draft(Rc<RefCell<State>>);
+pub(crate) struct Draft(Rc<RefCell<State>>);
 
 struct State {
     world: World,
@@ -46,6 +46,33 @@ impl Draft {
             unfinished,
             parts: 0,
         })))
+    }
+
+    /// A draft for a script that does not have to make a world, since this one is whole already.
+    pub fn of(world: World) -> Self {
+        let draft = Self::new("", "");
+        draft.0.borrow_mut().has_ending = true;
+        *draft.world() = world;
+        draft
+    }
+
+    /// Makes the `{ ... }` that follows a name a function's argument, and a mistake to leave out.
+    pub fn tabled(
+        &self,
+        call: &Call,
+        what: &str,
+        body: impl Fn(&Call, Table) -> Result<Value> + 'static,
+    ) -> Result<Function> {
+        let origin = call.origin.clone();
+        let number = self.spend(1)?;
+        let missing = Problem::at(&origin, format!("{what} needs a `{{ ... }}`"));
+        self.0.borrow_mut().unfinished.insert(number, missing);
+        self.function(call.lua, move |call, table: Value| {
+            let call = &Call { origin: origin.clone(), ..*call };
+            let Value::Table(table) = table else { return call.value(Word::Mistake) };
+            call.draft.0.borrow_mut().unfinished.remove(&number);
+            body(call, table)
+        })
     }
 
     pub fn world(&self) -> RefMut<'_, World> {
@@ -93,17 +120,6 @@ impl Draft {
         Ok(state.parts)
     }
 
-    /// Notes a declaration that must be followed by a table, and gives its number.
-    pub fn begin(&self, unfinished: Problem) -> Result<usize> {
-        let number = self.spend(1)?;
-        self.0.borrow_mut().unfinished.insert(number, unfinished);
-        Ok(number)
-    }
-
-    pub fn end(&self, number: usize) {
-        self.0.borrow_mut().unfinished.remove(&number);
-    }
-
     pub fn set_ending(&self, ending: Condition, origin: &Origin) -> Result<()> {
         if mem::replace(&mut self.0.borrow_mut().has_ending, true) {
             let first = self.world().ending_origin.clone();
@@ -143,7 +159,7 @@ impl Draft {
 }
 
 /// One call from the script to a function of the language.
-pub(super) struct Call<'a> {
+pub(crate) struct Call<'a> {
     pub lua: &'a Lua,
     pub draft: &'a Draft,
     pub origin: Origin,
@@ -173,7 +189,7 @@ impl Call<'_> {
     }
 
     /// Hands a word to the script. Its number orders it among a table's keys.
-    pub fn value(&self, word: Word) -> Result<Value> {
+    pub(super) fn value(&self, word: Word) -> Result<Value> {
         if matches!(word, Word::Formula(_) | Word::Event(_))
             && let Some(test) = test_of_call(self.lua, &self.origin)
         {

@@ -155,7 +155,7 @@ fn too_deep() -> Error {
 }
 
 impl Call<'_> {
-    pub fn argument(&self, value: &Value) -> Result<Option<Argument>> {
+    pub(super) fn argument(&self, value: &Value) -> Result<Option<Argument>> {
         match Word::of(value) {
             Some(Word::Thing(id)) => Ok(Some(Argument::Thing(id))),
             Some(Word::Variable(param)) if param.domain != Domain::Goals => {
@@ -166,7 +166,7 @@ impl Call<'_> {
     }
 
     /// All of the values, leaving out mistakes so that the rest are still checked.
-    pub fn list(&self, values: &[Value]) -> Result<Rc<Formula>> {
+    pub(super) fn list(&self, values: &[Value]) -> Result<Rc<Formula>> {
         self.conjoin(self.each(values, |call, value| call.formula(value, 0))?)
     }
 
@@ -177,7 +177,7 @@ impl Call<'_> {
     }
 
     /// Reads a value that lies within `depth` tables.
-    pub fn formula(&self, value: &Value, depth: usize) -> Made {
+    pub(super) fn formula(&self, value: &Value, depth: usize) -> Made {
         match (Word::of(value), value) {
             (Some(Word::Formula(formula)), _) => Ok(Some(formula)),
             (Some(Word::Fact(predicate)), _) => fact(self, predicate, &[]),

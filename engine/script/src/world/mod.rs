@@ -9,13 +9,15 @@ mod formula;
 mod lower;
 mod table;
 mod word;
+mod wording;
 
 use std::path::Path;
 
+use mlua::Lua;
 use storyloom_story::{Problems, World};
 
 use crate::{Options, Sandbox, Script, Sources};
-use draft::Draft;
+pub(crate) use draft::{Call, Draft};
 
 /// The outcome of running a world's script.
 #[derive(Debug)]
@@ -28,26 +30,38 @@ pub struct Loaded {
 
 /// Runs a world's script in a fresh sandbox.
 pub fn load_world(script: &Script, options: &Options) -> Loaded {
-    match Sandbox::new(script, options) {
-        Ok(sandbox) => Loaded { world: run(&sandbox, script), sources: sandbox.sources() },
-        Err(problems) => Loaded { world: Err(problems), sources: Sources::default() },
-    }
-}
-
-fn run(sandbox: &Sandbox, script: &Script) -> Result<World, Problems> {
     let file = script.name();
     let title = Path::new(&file).file_stem().unwrap_or_default().to_string_lossy();
-    let draft = Draft::new(&title, &file);
+    run(script, options, Draft::new(&title, &file), |lua, draft| {
+        declare::install(lua, draft)?;
+        formula::install(lua, draft)?;
+        constrain::install(lua, draft)
+    })
+}
+
+/// Runs a script that gives words to a world's actions, facts and things.
+pub fn load_words(script: &Script, options: &Options, world: World) -> Loaded {
+    run(script, options, Draft::of(world), wording::install)
+}
+
+/// Runs a script in a fresh sandbox, with the functions of one language.
+pub(crate) fn run(
+    script: &Script,
+    options: &Options,
+    draft: Draft,
+    install: impl FnOnce(&Lua, &Draft) -> mlua::Result<()>,
+) -> Loaded {
+    let sandbox = match Sandbox::new(script, options) {
+        Ok(sandbox) => sandbox,
+        Err(problems) => return Loaded { world: Err(problems), sources: Sources::default() },
+    };
     sandbox.survive_typos({
         let draft = draft.clone();
         move |lua, message| draft.mistaken_word(lua, message)
     });
-    let installed = declare::install(sandbox.lua(), &draft)
-        .and_then(|()| formula::install(sandbox.lua(), &draft))
-        .and_then(|()| constrain::install(sandbox.lua(), &draft));
-    let ran = match installed {
+    let ran = match install(sandbox.lua(), &draft) {
         Ok(()) => sandbox.run(),
         Err(error) => Err(crate::sandbox::cannot_start(error)),
     };
-    draft.finish(ran)
+    Loaded { world: draft.finish(ran), sources: sandbox.sources() }
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Bounded, Cast, Extents, Formula, Lit, Minds, Monitor, Rule, State, instantiate::Atoms,
-    join::Join,
+    join::Join, task::OPERATOR_WORK,
 };
 use crate::{
     ActionId, Condition, Effect, Effort, Fact, Halt, Literal, Param, PredicateId, Problem, Step,
@@ -160,6 +160,27 @@ impl<'w> Simulator<'w> {
             *scope = step.args;
             visited
         })
+    }
+
+    /// The steps of an action that can happen in a state, with each argument drawn from its list.
+    pub fn possible(
+        &mut self,
+        action: ActionId,
+        candidates: Vec<Vec<Value>>,
+        state: &State,
+        effort: &mut Effort,
+    ) -> Result<Vec<Operator>, Halt> {
+        let holds = |fact: &Fact<Term>, positive, scope: &[Value]| {
+            self.atoms.admits(fact.bind(scope), positive, |lit| state.holds(lit))
+        };
+        let mut steps = Vec::new();
+        let join = Join::new(candidates, &self.world[action].precondition);
+        join.run(&mut Vec::new(), &holds, effort, &mut |scope, effort| {
+            steps.push(Step { action, args: scope.clone() });
+            effort.spend(OPERATOR_WORK)
+        })?;
+        let operators = steps.iter().map(|step| self.operator(step));
+        Ok(operators.filter(|it| it.rule.condition.holds(state)).collect())
     }
 
     /// The world that it runs.

@@ -10,7 +10,7 @@ use crate::{ActionId, Atom, Effect, Effort, Halt, Literal, Step};
 /// About what one operator costs, with the tables that a search builds on it.
 const OPERATOR_BYTES: usize = 2_000;
 /// The work of grounding one step.
-const OPERATOR_WORK: usize = 60;
+pub(super) const OPERATOR_WORK: usize = 60;
 /// How often in a row an action is tried before what it makes is taken on trust.
 const MOST_RETRIES: usize = 4;
 

@@ -3,7 +3,7 @@
 use super::ANY;
 use crate::{
     Atom, Domain, Fact, Goal, Literal, Moment, NamedStep, Step, StepPattern, ThingId, Value, World,
-    ground::{Formula, Simulator},
+    ground::{Formula, Simulator, State},
     sexp::quote,
 };
 
@@ -95,6 +95,14 @@ impl Simulator<'_> {
         };
         let shown: Vec<_> = parts.iter().take(SHOWN).map(|part| self.show(part)).collect();
         format!("({word} {}{})", shown.join(" "), if parts.len() > SHOWN { " ..." } else { "" })
+    }
+
+    /// Why a formula is false.
+    pub fn lack(&self, formula: &Formula, state: &State) -> String {
+        match formula.conjuncts().iter().find(|part| !part.holds(state)) {
+            Some(part) if *part != Formula::FALSE => format!("it needs {}", self.show(part)),
+            _ => "its conditions rule out these things".to_owned(),
+        }
     }
 
     /// A constraint's moment as an s-expression.

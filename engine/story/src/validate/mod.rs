@@ -21,7 +21,7 @@ pub use imagine::{Imagination, Imagined};
 pub use run::Run;
 
 use crate::{
-    Branch, Effort, Halt, Plan, Problem, Problems, Rules, Step, Story, ThingId, World,
+    Branch, Effort, Halt, Origin, Plan, Problem, Problems, Rules, Step, Story, ThingId, World,
     ground::{Breach, Intention, Operator, Passed, Simulator, State},
 };
 
@@ -58,6 +58,8 @@ pub struct Validator<'w> {
     pub rules: Rules,
     /// How many steps at the beginning are history, which needs no motives.
     pub history: usize,
+    /// Where each step was written. A problem with a step that has no place here is its action's.
+    pub origins: Vec<Origin>,
     /// Where thwarted plans are looked for. If it is not set, the whole world is grounded when the
     /// first is needed.
     pub imagination: Option<Imagination>,
@@ -94,7 +96,7 @@ impl<'w> Validator<'w> {
     pub fn new(world: &'w World, rules: Rules) -> Result<Self, Problem> {
         let simulator = Simulator::new(world)?;
         let latest = Run::new(simulator.start().clone());
-        Ok(Self { simulator, rules, history: 0, imagination: None, latest })
+        Ok(Self { simulator, rules, history: 0, origins: Vec::new(), imagination: None, latest })
     }
 
     /// Gives a story's structure, or all that is wrong with it.
@@ -105,6 +107,18 @@ impl<'w> Validator<'w> {
             return Ok(structure::plan(&self.simulator, &reading, &orderings));
         }
         Err(report::rejection(self, story, &reading))
+    }
+
+    /// The links and frames of steps that need not make a story, up to the first that cannot happen.
+    pub fn describe(&mut self, steps: &[Step]) -> Result<Plan, Problem> {
+        let run = self.run(steps)?;
+        let frames = match self.rules {
+            Rules::Causal => Vec::new(),
+            rules => run.frames(self.simulator.minds(), rules),
+        };
+        let reading = Reading { run, faults: vec![], frames, thwarted: vec![] };
+        let orderings = orderings::orderings(self, &reading);
+        Ok(structure::plan(&self.simulator, &reading, &orderings))
     }
 
     /// Whether this is a story, with less work than [`Self::validate`] where it is not. If it is,

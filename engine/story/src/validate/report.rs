@@ -2,9 +2,7 @@
 
 use super::{Fault, MOST_STEPS, Reading, Rejection, Run, Validator};
 use crate::{
-    Demand, Halt, Problem, Problems, Rules, Step, Story,
-    ground::{Formula, Intention, Simulator, State},
-    problem::count,
+    Demand, Halt, Problem, Problems, Rules, Step, Story, ground::Intention, problem::count,
 };
 
 pub(super) fn rejection(validator: &Validator, story: &Story, reading: &Reading) -> Rejection {
@@ -21,7 +19,8 @@ pub(super) fn problem(validator: &Validator, steps: &[Step], run: &Run, fault: &
     let (world, monitor) = (simulator.world(), simulator.monitor());
     let name = |index: usize| format!("step {}, {},", index + 1, world.show_step(&steps[index]));
     let at_step = |index: usize, cause: &str| {
-        Problem::at(&world[steps[index].action].origin, format!("{} {cause}", name(index)))
+        let origin = validator.origins.get(index).unwrap_or(&world[steps[index].action].origin);
+        Problem::at(origin, format!("{} {cause}", name(index)))
     };
     let at_constraint = |index: usize, message| Problem {
         message,
@@ -29,11 +28,11 @@ pub(super) fn problem(validator: &Validator, steps: &[Step], run: &Run, fault: &
     };
     match *fault {
         Fault::Impossible(ref operator) => {
-            let lack = lack(simulator, &operator.rule.condition, run.last());
+            let lack = simulator.lack(&operator.rule.condition, run.last());
             at_step(run.len(), &format!("cannot happen: {lack}"))
         }
         Fault::Ending => {
-            let lack = lack(simulator, simulator.ending(), run.last());
+            let lack = simulator.lack(simulator.ending(), run.last());
             Problem::at(&world.ending_origin, format!("the ending is not reached: {lack}"))
         }
         Fault::Orphan(step, actor) => {
@@ -89,13 +88,5 @@ pub(super) fn problem(validator: &Validator, steps: &[Step], run: &Run, fault: &
             let length = count(length, "step");
             Problem { message: format!("the story has {length}; the {end} is {limit}"), origin }
         }
-    }
-}
-
-/// Why a formula is false.
-fn lack(simulator: &Simulator, formula: &Formula, state: &State) -> String {
-    match formula.conjuncts().iter().find(|part| !part.holds(state)) {
-        Some(part) if *part != Formula::FALSE => format!("it needs {}", simulator.show(part)),
-        _ => "its conditions rule out these things".to_owned(),
     }
 }

@@ -39,6 +39,7 @@ pub(super) fn plan(simulator: &Simulator, reading: &Reading, orderings: &[(usize
     }
     let mut needs = Vec::new();
     simulator.ending().needs(run.last(), &mut needs);
+    needs.retain(|&lit| run.last().holds(lit));
     needs.sort_unstable();
     needs.dedup();
     builder.links(run, &needs, &places, None);
