@@ -35,7 +35,7 @@ local task = goal "task" -- This one stands for a fact, which is how an order pa
 
 -- Facts ------------------------------------------------------------------------------------------
 -- `says` tells that a fact holds, and `aims` what it is to bring it about. The narrator mentions
--- a fact only if the story depends on it.
+-- a fact only if the story depends on it. `reads` is never said, but is understood in your prose.
 
 local alive = fact "alive" {
   who,
@@ -47,12 +47,13 @@ local has = fact "has" {
   who,
   item,
   says = { "{who} [possess] {item}", "{who} [guard] {item}" },
-  aims = { "{who} [lay] hands on {item}", "[get] {who} {item}", "[bring] {who} {item}" },
+  aims = { "{who} [lay] hands on {item}", "[get] {item} for {who}", "[bring] {who} {item}" },
 }
 local loves = fact "loves" {
   one,
   other,
   says = "{one} [love] {other}",
+  reads = "{one} [be] in love with {other}",
   aims = { "[make] {one} love {other}", "[win] {one's} heart for {other}" },
 }
 local married = fact "married" {
@@ -69,7 +70,7 @@ local beautiful = fact "beautiful" {
 local sings = fact "sings" { lady, says = "{lady} [have] a voice like a nightingale's" }
 local learned = fact "learned" { one, says = "{one} [have] read every book in the land" }
 local clever = fact "clever" { hero, says = { "{hero} [be] quick of wit", "{hero} [have] a head for riddles" } }
-local musical = fact "musical" { hero, says = "{hero} never [travel] without a flute" }
+local musical = fact "musical" { hero, says = "{hero} [have] a gift for the flute" }
 local loyal = fact "loyal" {
   knight,
   king,
@@ -88,8 +89,9 @@ local confined = fact "confined" {
   genie,
   lamp,
   says = { "{genie} [be] shut up inside {lamp}", "{genie} [lie] imprisoned in {lamp}" },
+  reads = { "{genie} [be] in {lamp}", "{genie} [be] confined in {lamp}" },
 }
-local serves = fact "serves" { genie, one, says = "{genie} [serve] {one}" }
+local serves = fact "serves" { genie, one, says = "{genie} [serve] {one}", reads = "{one} [control] {genie}" }
 local wished = fact "wished" { one }
 
 -- The stock library has a kit for getting about. It declares Place, `at`, `road` and `travel`.
@@ -99,7 +101,7 @@ local map = require("travel").new {
   needs = function(traveller)
     return alive(traveller)
   end,
-  says = { "{who} [ride] to {to}", "{who} [travel] from {from} to {to}", "{who} [make] the long journey to {to}" },
+  says = { "{who} [travel] from {from} to {to}", "{who} [ride] to {to}", "{who} [make] the long journey to {to}" },
   stays = { "{who} [live] in {place}", "{who} [dwell] in {place}" },
   aims = "{who} [reach] {place}",
 }
@@ -130,11 +132,11 @@ for name, way in pairs {
   },
   ["overhear a song"] = {
     charm = sings,
-    says = "{king} [hear] {lady} singing one evening and [fall] in love",
+    says = "{king} [hear] {lady} singing and [fall] in love with {lady}",
   },
   ["lose at chess"] = {
     charm = learned,
-    says = "{king} [lose] three games of chess to {lady}, and {king's} heart with them",
+    says = "{king} [lose] three games of chess to {lady} and [fall] in love with {lady}",
   },
 } do
   happening(name) {
@@ -292,8 +294,8 @@ action "cast a love spell" {
   needs = { alive(genie), at(genie, place), alive(lady), alive(king), no(loves(lady, king)) },
   makes = won,
   says = {
-    "{genie} [cast] a spell that made {lady} fall madly in love with {king}",
-    "{genie} [enchant] {lady}, who fell in love with {king} at once",
+    "{genie} [cast] a spell that [make] {lady} fall madly in love with {king}",
+    "{genie} [enchant] {lady}, who [fall] in love with {king} at once",
   },
 }
 
@@ -304,7 +306,7 @@ action "grant eloquence" {
   by = genie,
   needs = { meet(genie, king), no(eloquent(king)) },
   makes = eloquent(king),
-  says = "{genie} [touch] {king's} lips with a finger of smoke",
+  says = "{genie} [touch] {king's} lips and [make] {king} eloquent",
 }
 
 action "woo" {
@@ -315,8 +317,8 @@ action "woo" {
   needs = { meet(king, lady), eloquent(king), no(loves(lady, king)) },
   makes = won,
   says = {
-    "{king} [recite] verses to {lady} until {lady} [love] {king}",
-    "{king} [woo] {lady} with words that won {lady's} heart",
+    "{king} [woo] {lady} with words that [win] {lady's} heart",
+    "{king} [recite] verses to {lady} until {lady} [fall] in love with {king}",
   },
 }
 
@@ -328,7 +330,7 @@ action "conjure" {
   by = genie,
   needs = { meet(genie, king), no(some(who) { has(who, wonder) }) },
   makes = has(king, wonder),
-  says = { "{genie} [conjure] {wonder} out of the air", "{genie} [fetch] {wonder} from the ends of the earth" },
+  says = { "{genie} [conjure] {wonder} for {king}", "{genie} [fetch] {wonder} from the ends of the earth" },
 }
 
 action "present" {
@@ -351,7 +353,7 @@ action "outwit" {
   by = hero,
   needs = { meet(hero, genie), clever(hero) },
   makes = no(alive(genie)),
-  says = "{hero} [dare] {genie} to become a candle flame, and [blow] it out",
+  says = "{hero} [dare] {genie} to become a candle flame, and [blow] the flame out",
 }
 
 action "shatter" {
@@ -361,7 +363,7 @@ action "shatter" {
   by = one,
   needs = { alive(one), alive(genie), has(one, lamp), serves(genie, one) },
   makes = { no(alive(genie)), no(has(one, lamp)) },
-  says = "{one} [dash] {lamp} to pieces and [watch] {genie} perish with it",
+  says = "{one} [dash] {lamp} to pieces and [watch] {genie} fade away for ever",
 }
 
 action "speak its name" {
@@ -371,7 +373,7 @@ action "speak its name" {
   by = one,
   needs = { meet(one, genie), learned(one) },
   makes = no(alive(genie)),
-  says = "{one} [speak] {genie's} true name and [watch] it crumble to ash",
+  says = "{one} [speak] {genie's} true name and [turn] {genie} to ash",
 }
 
 -- With two actors, each needs a motive: Jasmine does not marry just because the king wants her to.
@@ -391,10 +393,10 @@ action "wed" {
 -- The cast ---------------------------------------------------------------------------------------
 -- `first` and `later` are how a thing is mentioned the first time, and from then on.
 
-local mamoud = King.named "King Mamoud" { pronoun = "he", later = "the king" }
+local mamoud = King.named "King Mamoud" { pronoun = "he", first = "a king named Mamoud", later = "the king" }
 local jasmine = Lady.named "Jasmine" { pronoun = "she", first = "a young woman named Jasmine" }
 local aladdin = Knight.named "Aladdin" { pronoun = "he", first = "a brave knight named Aladdin" }
-local zahra = Knight.named "Zahra" { pronoun = "she", first = "Zahra, the captain of the guard" }
+local zahra = Knight.named "Zahra" { pronoun = "she", first = "a bold captain named Zahra" }
 local hassan = Thief.named "Hassan" { pronoun = "he", first = "a thief called Hassan" }
 local morgiana = Thief.named "Morgiana" { pronoun = "she", first = "a light-fingered maid named Morgiana" }
 local the_dragon = Dragon.named "the dragon" { pronoun = "it", first = "a dragon" }

@@ -18,6 +18,7 @@ local map = require("travel").new {
     return no(asleep(traveller))
   end,
   says = { "{who} [run] to {to}", "{who} [hurry] through the rain to {to}" },
+  stays = "{who} [live] at {place}",
 }
 local at, place = map.at, map.Place "place"
 
@@ -51,7 +52,7 @@ action "shake" {
   by = who,
   needs = { no(asleep(who)), asleep(other), map.together(place, who, other) },
   makes = no(asleep(other)),
-  says = { "{who} [shake] {other} by the shoulder", "{who} [pull] {other} out of bed" },
+  says = { "{who} [shake] {other} awake", "{who} [pull] {other} out of bed" },
 }
 
 action "ring the bell" {
@@ -83,8 +84,8 @@ trigger "refuge" {
   makes = safe(who),
 }
 
-local mara = Villager.named "Mara" { pronoun = "she", first = "Mara the miller" }
-local tobin = Villager.named "Tobin" { pronoun = "he", first = "old Tobin" }
+local mara = Villager.named "Mara" { pronoun = "she", first = "a miller named Mara" }
+local tobin = Villager.named "Tobin" { pronoun = "he", first = "an old man named Tobin" }
 local mill, cottage = map.Place.named "the mill", map.Place.named "the cottage"
 local chapel, hill, tower =
   map.Place.named "the chapel", map.Place.named "the hilltop", map.Place.named "the watchtower"

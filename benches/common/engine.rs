@@ -37,7 +37,7 @@ pub fn open(model: &Path) -> Result<Generator> {
 
 pub fn params(set: &[String], seed: usize) -> Result<Params> {
     let options = set.iter().map(|option| option.parse().map_err(anyhow::Error::msg));
-    Ok(Params { options: options.collect::<Result<_>>()?, seed: seed as u64, time_limit: None })
+    Ok(Params { options: options.collect::<Result<_>>()?, seed: seed as u64, ..Params::default() })
 }
 
 pub fn suggest(

@@ -23,8 +23,9 @@ function options(declared) end
 ---Reads a bundled world, a Lua world's file, or a PDDL domain and problem.
 ---@param name string
 ---@param problem? string
+---@param words? string A Lua file that gives it words
 ---@return World
-function world(name, problem) end
+function world(name, problem, words) end
 
 ---@class (exact) Layout
 ---@field format? "text"|"book"|"markdown"|"jsonl"|"csv"|"tsv" What the files are, whatever their names
@@ -74,12 +75,17 @@ function train(plugin, request) end
 ---@field order? string|string[] The moments of each string must first occur in that order
 ---@field length? integer|string How many steps a story has: `7`, `"5..9"`, `"5.."` or `"..9"`
 ---@field history? string|Step[] What has happened so far: a file's name, or the steps
+---@field style? string A style of narration: `tale`, `plain`, or a Lua file
 ---@field opening? Text For a text model, the text to go on from
 ---@field max_sentences? integer For a text model, where to cut a story off
 
 ---@class Story
 ---@field text string
----@field steps Step[]|false From a planner, what happens
+---@field steps Step[]|false What happens, if it has a world
+---@field frames Frame[]|false Why the characters do it
+---@field sentences Sentence[]|false What each sentence tells
+---@field understood number|false If it was read back, the share of its sentences that were understood
+---@field plot userdata|false Its plan, for `narrate`, `question` and `answer`
 ---@field stats table<string, integer> The generator's counts of its work
 
 ---Tells at least one story, and at most `count`.
@@ -91,6 +97,7 @@ function tell(generator, request) end
 ---@class (exact) SuggestRequest: Request
 ---@field after? Text The story so far. Give this, `before`, or both to fill the gap between them.
 ---@field before? Text The text that the sentence is to lead into
+---@field style? string For a planner, the style of narration
 ---@field count? integer 1 by default
 
 ---@class Suggestion

@@ -17,7 +17,7 @@ fn an_imagined_step_is_marked_and_is_told_only_as_meant() {
     assert_eq!(steps(&story), ["pack, Ada", "~sail, Ada", "frost"]);
     assert_eq!(story["steps"][1]["branch"], 0);
     let text = story["text"].as_str().unwrap();
-    assert!(text.contains("meant to sail south") && !text.contains("sailed"), "{text}");
+    assert!(text.contains(" to sail south") && !text.contains("sailed"), "{text}");
     user.run("tell frost.lua --rules intentional").exits(3);
     // Only what happens counts for a constraint.
     user.run("tell frost.lua --never '(sail)' --length 2").exits(0);

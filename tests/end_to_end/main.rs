@@ -10,6 +10,7 @@ mod evaluating;
 mod extending;
 mod loading;
 mod models;
+mod narrating;
 mod planning;
 mod resuming;
 mod settings;

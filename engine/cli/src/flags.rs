@@ -7,9 +7,10 @@ use std::{
 
 use clap::{Args, builder::RangedU64ValueParser};
 use storyloom_runtime::{
-    Assignment, BundledScript, Constraints, DeviceChoice, Engine, History, Length, Params, Result,
-    Settings, parse_seconds,
+    Assignment, BundledScript, Constraints, DeviceChoice, Engine, History, Length, OpenedWorld,
+    Params, Result, Settings, parse_seconds,
 };
+use storyloom_script::Options;
 use storyloom_text::{Encoding, Format, Layout, Separator, read_standard_input, read_text};
 
 /// An engine with the stock bundle. `flags` come before the environment and the settings files.
@@ -118,6 +119,30 @@ impl Calling {
     }
 }
 
+/// For a command that writes or reads a world's prose.
+#[derive(Args)]
+pub struct Wording {
+    /// How to narrate: tale, plain, or a Lua file [default: tale]
+    #[arg(long, value_name = "NAME|FILE", requires = "world")]
+    pub style: Option<PathBuf>,
+    /// A Lua file that gives words to the world's actions, facts and things
+    #[arg(long, value_name = "FILE", requires = "world")]
+    words: Option<PathBuf>,
+}
+
+impl Wording {
+    /// Opens a world, with the words that were asked for.
+    pub fn world(
+        &self,
+        engine: &Engine,
+        name: &Path,
+        problem: Option<&Path>,
+        sandbox: &Options,
+    ) -> OpenedWorld {
+        engine.world(name, problem, sandbox).with_words(self.words.as_deref(), sandbox)
+    }
+}
+
 /// What is asked of a planned story, besides what its world asks.
 #[derive(Args)]
 pub struct Shaping {
@@ -133,7 +158,7 @@ pub struct Shaping {
     /// How many steps the story has; either end may be left out, and N alone is exactly N
     #[arg(long, value_name = "MIN..MAX")]
     length: Option<Length>,
-    /// What has happened so far: the output of `tell --json`, or a Glaive solution file
+    /// What has happened so far: prose, the output of `tell --json`, or a Glaive solution file
     #[arg(long, value_name = "FILE")]
     pub history: Option<PathBuf>,
 }

@@ -48,7 +48,8 @@ pub fn run(
     console: &Console,
     command: impl Fn(&Engine, &mut Run) -> Result<()>,
 ) -> Result<()> {
-    if let Some(script) = script.filter(|script| watching && !script.is_file()) {
+    let has_style = flags.style.as_ref().is_some_and(|style| style.is_file());
+    if let Some(script) = script.filter(|script| watching && !script.is_file() && !has_style) {
         let script = script.display();
         return Err(Error::input(format!("`--watch` needs a file, and there is none at {script}")));
     }

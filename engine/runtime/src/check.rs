@@ -9,11 +9,11 @@ use crate::{
     Engine, Error, History, Observer, Result,
     history::continues,
     host::{Job, SEARCH_LIMIT},
-    story_file,
+    story_file::{self, Found},
 };
 
 impl Engine {
-    /// Judges each story in `tell`'s JSON or a Glaive solution file, and returns how many there are.
+    /// Judges each story in `tell`'s JSON, a Glaive solution or prose, and returns how many there are.
     /// Each must begin with the history.
     ///
     /// If any is invalid, the error has the problems of all.
@@ -25,13 +25,15 @@ impl Engine {
         observer: &dyn Observer,
     ) -> Result<usize> {
         let history = history.steps(world, &self.settings)?;
-        let stories = story_file::read(path, world, &self.settings)?;
-        let count = stories.len();
         let job = Job::new(observer, self.settings.time_limit.or(Some(SEARCH_LIMIT)));
+        let stories = story_file::read(path, world, &self.settings, &job)?;
+        let count = stories.len();
         let mut validator = Validator::new(world, self.settings.rules_for(world))?;
         validator.history = history.len();
         let mut problems = Vec::new();
-        for (index, (origin, story)) in stories.into_iter().enumerate() {
+        for (index, Found { origin, story, places, doubts }) in stories.into_iter().enumerate() {
+            problems.extend(doubts);
+            validator.origins = places;
             let story = story.and_then(|it| continues(world, &it.steps, &history).map(|()| it));
             let story = story.map_err(|problem| Rejection::Invalid(problem.into()));
             let progress = Progress {
@@ -70,7 +72,7 @@ impl Engine {
 fn locate(problem: Problem, story: &Origin, count: usize) -> Problem {
     match problem.origin {
         None => Problem::at(story, problem.message),
-        Some(_) if count == 1 => problem,
+        Some(ref own) if count == 1 || own.file == story.file => problem,
         Some(_) => Problem { message: format!("{} (in {story})", problem.message), ..problem },
     }
 }

@@ -38,6 +38,7 @@ impl Engine {
             options: Vec::new(),
             seed: self.settings.seed.unwrap_or_default(),
             time_limit: self.settings.time_limit,
+            style: None,
         }
     }
 

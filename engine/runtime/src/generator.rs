@@ -7,6 +7,7 @@ use std::{
 };
 
 use storyloom_compute::Networks;
+use storyloom_narrate::Style;
 use storyloom_sdk::{Call, Options, RequestKind, Setup, abi::import::Instance};
 use storyloom_story::World;
 
@@ -27,6 +28,8 @@ pub struct Params {
     pub seed: u64,
     /// How long the request may take. With none, planning has a limit of its own and the rest none.
     pub time_limit: Option<Duration>,
+    /// The style to narrate in. With none, that of the settings.
+    pub style: Option<Arc<Style>>,
 }
 
 /// A generator, ready for any number of requests from any threads.
@@ -114,6 +117,11 @@ impl Generator {
         self.world.as_deref()
     }
 
+    /// The same, to keep.
+    pub fn shared_world(&self) -> Option<Arc<World>> {
+        self.world.clone()
+    }
+
     /// The same plugin and model, opened on another world.
     pub(crate) fn in_world(&self, world: World) -> Self {
         self.reopen(Some(Arc::new(world)), self.pool.as_ref().map(|pool| &pool.workers))
@@ -161,6 +169,10 @@ impl Generator {
             let (cannot, instead) = match request {
                 RequestKind::Train => ("be trained", "name one that lists `train`"),
                 RequestKind::Plan => ("plan", "name one that lists `plan`"),
+                RequestKind::Continue if self.plugin.answers(RequestKind::Plan) => (
+                    "continue a text without a world",
+                    "name one with `--world`, or use a model that `storyloom train` has made",
+                ),
                 RequestKind::Continue => ("continue a text", USE_A_MODEL),
                 RequestKind::Score => ("score a text", USE_A_MODEL),
                 RequestKind::Embed => ("embed a text", "use a model whose plugin lists `embed`"),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use storyloom_story::{NamedStep, Origin, Problem, Problems, Rules, Step, Validator, World};
 
-use crate::{Result, Settings, story_file};
+use crate::{Result, Settings, Silent, host::Job, story_file};
 
 /// The steps that a story must begin with. They must be able to happen, but need no motives.
 #[derive(Clone, Debug, PartialEq)]
@@ -28,13 +28,17 @@ impl History {
             Self::Steps(steps) if steps.is_empty() => return Ok(Vec::new()),
             Self::Steps(steps) => (None, steps.iter().map(|it| world.parse_step(it)).collect()),
             Self::File(path) => {
-                let mut stories = story_file::read(path, world, settings)?;
-                if let Some((second, _)) = stories.get(1) {
+                let mut stories =
+                    story_file::read(path, world, settings, &Job::new(&Silent, None))?;
+                if let Some(second) = stories.get(1) {
                     let message = "a history is one story, and a second begins here";
-                    return Err(Problem::at(second, message).into());
+                    return Err(Problem::at(&second.origin, message).into());
                 }
-                let Some((origin, story)) = stories.pop() else { return Ok(Vec::new()) };
-                (Some(origin), story.map(|story| story.steps))
+                let Some(found) = stories.pop() else { return Ok(Vec::new()) };
+                if !found.doubts.is_empty() {
+                    return Err(Problems(found.doubts).into());
+                }
+                (Some(found.origin), found.story.map(|story| story.steps))
             }
         };
         let steps: Vec<_> = steps.map_err(|problem| blame(problem, &origin))?;

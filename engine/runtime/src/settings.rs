@@ -20,7 +20,8 @@ use crate::{Assignment, Error, Result, error::hint, model::Manifest, toml_file::
 const DEFAULT_GENERATOR: &str = "ipocl";
 const FILE: &str = "storyloom.toml";
 /// The keys that hold one value. Each is also an environment variable, `STORYLOOM_KEY`.
-const VALUES: [&str; 6] = ["generator", "rules", "seed", "time_limit", "device", "encoding"];
+const VALUES: [&str; 7] =
+    ["generator", "rules", "style", "seed", "time_limit", "device", "encoding"];
 
 /// Options by the name of the plugin or protocol that they are for.
 pub type OptionTables = BTreeMap<String, Vec<Assignment>>;
@@ -32,6 +33,8 @@ pub struct Settings {
     pub generator: Option<String>,
     /// What counts as a story, whatever the world says.
     pub rules: Option<Rules>,
+    /// A style of narration: its file, or a stock one's name.
+    pub style: Option<PathBuf>,
     /// The seed; 0 by default.
     pub seed: Option<u64>,
     /// How long each request may take.
@@ -108,6 +111,7 @@ impl Settings {
         match key {
             "generator" => fill(&mut self.generator, text.parse()),
             "rules" => fill(&mut self.rules, text.parse()),
+            "style" => fill(&mut self.style, text.parse()),
             "seed" => fill(&mut self.seed, text.parse().map_err(not_a_seed)),
             "time_limit" => fill(&mut self.time_limit, parse_seconds(text)),
             "device" => fill(&mut self.device, text.parse()),
@@ -155,7 +159,8 @@ impl Settings {
                 ),
                 "plugin_dirs" | "options" | "protocols" => Ok(()),
                 "generator" => self.fill("generator", &generator(text(&value), folder)),
-                key => self.fill(key, &text(&value)),
+                "style" => self.fill("style", &style(text(&value), folder)),
+key => self.fill(key, &text(&value)),
             };
             if let Err(cause) = outcome {
                 let origin = file.origin(key.span().start);
@@ -204,6 +209,12 @@ fn text(value: &Value) -> String {
 fn from_file(path: &Path, folder: &Path) -> PathBuf {
     let in_home = path.strip_prefix("~").ok().zip(dirs::home_dir());
     in_home.map_or_else(|| folder.join(path), |(rest, home)| home.join(rest))
+}
+
+fn style(name: String, folder: &Path) -> String {
+    let file = from_file(Path::new(&name), folder);
+    let is_file = name.contains(['.', '/', '\\']) || file.is_file();
+    if is_file { file.to_string_lossy().into_owned() } else { name }
 }
 
 fn generator(name: String, folder: &Path) -> String {

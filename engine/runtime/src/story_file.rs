@@ -1,30 +1,85 @@
-//! Reads the stories in a file: `tell`'s JSON, or a Glaive solution.
+//! Reads the stories in a file: `tell`'s JSON, a Glaive solution, or prose.
 
 use std::{collections::BTreeMap, path::Path};
 
 use serde::Deserialize;
 use storyloom_story::{Branch, NamedStep, Origin, Problem, Story, World, pddl};
 
-use crate::{Result, Settings, error::line_at};
+use crate::{Result, Settings, error::line_at, host::Job, prose};
 
-/// Where a story begins, and the story if its names are the world's.
-type Found = (Origin, std::result::Result<Story, Problem>);
+/// The line that `tell` puts between two stories.
+const BETWEEN: &str = "* * *";
 
-pub(crate) fn read(path: &Path, world: &World, settings: &Settings) -> Result<Vec<Found>> {
+/// One story of a file.
+pub(crate) struct Found {
+    /// Where it begins.
+    pub origin: Origin,
+    /// Its steps, if their names are the world's.
+    pub story: std::result::Result<Story, Problem>,
+    /// In prose, where each step is told, and what could not be read.
+    pub places: Vec<Origin>,
+    pub doubts: Vec<Problem>,
+}
+
+impl Found {
+    fn new(origin: Origin, story: std::result::Result<Story, Problem>) -> Self {
+        Self { origin, story, places: Vec::new(), doubts: Vec::new() }
+    }
+}
+
+pub(crate) fn read(
+    path: &Path,
+    world: &World,
+    settings: &Settings,
+    job: &Job,
+) -> Result<Vec<Found>> {
     let text = storyloom_text::read_text(path, settings.encoding.unwrap_or_default())?;
     let source = pddl::Source { file: &path.to_string_lossy(), text: &text };
     let top = Origin { file: source.file.into(), line: 1 };
-    match source.text.trim_start().chars().next() {
-        Some('{') => read_json(source, world),
-        Some('(' | ';') => Ok(vec![(top, Ok(pddl::read_solution(source, world)?.into()))]),
-        first => {
-            let found = if first.is_none() { "empty" } else { "neither" };
-            let message = format!(
-                "a story is the output of `tell --json` or a Glaive solution, and this is {found}"
-            );
-            Err(Problem::at(&top, message).into())
+    let found = match source.text.trim_start().chars().next() {
+        Some('{') => read_json(source, world)?,
+        Some('(' | ';') => {
+            vec![Found::new(top.clone(), Ok(pddl::read_solution(source, world)?.into()))]
         }
+        _ => read_prose(source, world, settings, job)?,
+    };
+    if found.is_empty() {
+        let message = "a story is prose, the output of `tell --json` or a Glaive solution, and this has no words";
+        return Err(Problem::at(&top, message).into());
     }
+    Ok(found)
+}
+
+fn read_prose(
+    source: pddl::Source,
+    world: &World,
+    settings: &Settings,
+    job: &Job,
+) -> Result<Vec<Found>> {
+    let mut reader = prose::reader(world, &*settings.open_style()?)?;
+    let lines: Vec<_> = source.text.lines().collect();
+    let (mut stories, mut before) = (Vec::new(), 0);
+    for lines in lines.split(|line| line.trim() == BETWEEN) {
+        let reading = prose::read(&mut reader, &lines.join("\n"), job)?;
+        let at = |sentence: usize| Origin {
+            file: source.file.into(),
+            line: before + reading.lines[sentence],
+        };
+        let sentences = reading.narration.sentences.iter().enumerate();
+        if lines.iter().any(|line| line.contains(char::is_alphanumeric)) {
+            stories.push(Found {
+                places: sentences.flat_map(|(index, it)| vec![at(index); it.steps.len()]).collect(),
+                doubts: reading
+                    .doubts
+                    .iter()
+                    .map(|it| Problem::at(&at(it.sentence), &it.message))
+                    .collect(),
+                ..Found::new(at(0), Ok(reading.steps.clone().into()))
+            });
+        }
+        before += lines.len() + 1;
+    }
+    Ok(stories)
 }
 
 /// The objects may be one to a line or spread over many.
@@ -48,7 +103,7 @@ fn read_json(pddl::Source { file, text }: pddl::Source, world: &World) -> Result
                 ..problem
             })
         });
-        stories.push((at(line), story));
+        stories.push(Found::new(at(line), story));
     }
 }
 

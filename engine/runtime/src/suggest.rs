@@ -1,8 +1,17 @@
 //! `suggest`: what could follow a text, or come before one.
 
-use storyloom_sdk::{Answer, Call, Continuation, Request, RequestKind};
+use std::collections::HashSet;
 
-use crate::{Error, Generator, Observer, Params, Result, host::Job};
+use storyloom_narrate::Narrator;
+use storyloom_sdk::{Answer, Call, Continuation, Request, RequestKind};
+use storyloom_story::World;
+
+use crate::{
+    Error, Generator, History, Observer, Params, Result, Tell, host::Job, prose, tell::derive,
+};
+
+/// How many wordings of an event are tried for one that has not been suggested.
+const WORDINGS: usize = 8;
 
 /// The place in a story that a sentence is wanted for. With neither side, it is the opening.
 #[derive(Clone, Copy, Debug, Default)]
@@ -25,14 +34,19 @@ impl Generator {
         observer: &dyn Observer,
         mut each: impl FnMut(Continuation) + Send,
     ) -> Result<()> {
-        let options = self.options(RequestKind::Continue, params)?;
+        let planned = self.world().filter(|_| self.plans());
+        let options =
+            self.options(planned.map_or(RequestKind::Continue, |_| RequestKind::Plan), params)?;
         let before = if before.trim().is_empty() { "" } else { before };
-        if !before.is_empty() && !self.plugin().declaration().looks_back {
+        if !before.is_empty() && (planned.is_some() || !self.plugin().declaration().looks_back) {
             return Err(Error::input(format!(
                 "{} cannot suggest what comes before a text; leave out `--before`, or use a model \
                  whose plugin takes it (see `storyloom plugins`)",
                 self.name()
             )));
+        }
+        if let Some(world) = planned {
+            return self.suggest_events(world, after, count, params, observer, &mut each);
         }
         let request = Request::Continue { after: after.into(), before: before.into(), count };
         let call = Call { request, options, seed: params.seed };
@@ -46,6 +60,48 @@ impl Generator {
             Ok(())
         });
         self.tally(outcome, found, count, "suggestions", observer)
+    }
+
+    /// A planner reads the story so far, plans on from there, and says the next event.
+    fn suggest_events(
+        &self,
+        world: &World,
+        after: &str,
+        count: usize,
+        params: &Params,
+        observer: &dyn Observer,
+        each: &mut dyn FnMut(Continuation),
+    ) -> Result<()> {
+        let style = self.style(params)?;
+        let job = Job::new(observer, params.time_limit);
+        let reading = prose::read(&mut prose::reader(world, &style)?, after, &job)?;
+        reading.doubts.iter().for_each(|it| observer.log(&format!("passed over: {}", it.message)));
+        let history = History::Steps(reading.steps.iter().map(|it| world.name_step(it)).collect());
+        let (tell, mut plans) = (Tell { count, history, ..Tell::default() }, Vec::new());
+        let outcome =
+            self.find_plans(world, &tell, params, observer, &mut |plan, _| plans.push(plan));
+
+        // Different events come first, and then other ways to say them.
+        let (narrator, mut events) = (Narrator::new(world, &style), HashSet::new());
+        let mut ways = Vec::from_iter(plans.iter().map(|plan| {
+            let real = (0..plan.events.len()).filter(|&it| plan.events[it].branch.is_none());
+            let to_come: Vec<_> = real.skip(reading.steps.len()).take(2).collect();
+            (!events.insert(to_come.first().map(|&it| &plan.events[it].step)), plan, to_come)
+        }));
+        ways.sort_by_key(|&(is_repeat, ..)| is_repeat);
+        let mut said = HashSet::new();
+        for (index, (_, plan, to_come)) in ways.into_iter().enumerate() {
+            let seeds = (0..WORDINGS).map(|it| derive(derive(params.seed, index), it));
+            let say =
+                |seed| to_come.first().map(|&it| narrator.go_on(&reading, plan, it, seed).text);
+            if let Some(text) =
+                seeds.map(say).map(Option::unwrap_or_default).find(|it| said.insert(it.clone()))
+            {
+                let (score, ends_story) = (1.0 / said.len() as f64, to_come.len() < 2);
+                each(Continuation { text, score, ends_story, stands_alone: true, source: None });
+            }
+        }
+        self.tally(outcome, said.len(), count, "suggestions", observer)
     }
 
     /// Running short of answers is an error only when there are none.

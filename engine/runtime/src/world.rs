@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use storyloom_script::{Options, Sources, load_world};
+use storyloom_script::{Options, Script, Sources, load_words, load_world};
 use storyloom_story::{World, pddl};
 use storyloom_text::read_text;
 
@@ -15,6 +15,22 @@ pub struct OpenedWorld {
     pub world: Result<World>,
     /// The files that were read or looked for, which are the ones to watch.
     pub sources: Sources,
+}
+
+impl OpenedWorld {
+    /// The same world, with the templates and names that a Lua file of words gives it.
+    pub fn with_words(self, file: Option<&Path>, sandbox: &Options) -> Self {
+        let (Some(file), mut sources) = (file, self.sources.clone()) else { return self };
+        sources.note(file);
+        let world = self.world.and_then(|world| {
+            let loaded = load_words(&Script::File(file.to_owned()), sandbox, world);
+            sources.extend(loaded.sources);
+            let world = loaded.world?;
+            storyloom_narrate::check(&world)?;
+            Ok(world)
+        });
+        Self { world, sources }
+    }
 }
 
 impl Engine {

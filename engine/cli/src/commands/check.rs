@@ -8,7 +8,7 @@ use storyloom_story::{Problem, Rules};
 
 use crate::{
     console::Console,
-    flags::{Reading, Shaping},
+    flags::{Reading, Shaping, Wording},
 };
 
 #[derive(clap::Args)]
@@ -19,7 +19,7 @@ pub struct Args {
     /// The problem file of a PDDL domain
     #[arg(long, value_name = "FILE")]
     problem: Option<PathBuf>,
-    /// Stories to judge: the output of `tell --json`, or a Glaive solution file
+    /// Stories to judge: prose, the output of `tell --json`, or a Glaive solution file
     #[arg(long, value_name = "FILE")]
     story: Option<PathBuf>,
     /// What counts as a story: causal, intentional or conflict [default: the world's]
@@ -27,6 +27,8 @@ pub struct Args {
     rules: Option<Rules>,
     #[command(flatten)]
     shaping: Shaping,
+    #[command(flatten)]
+    wording: Wording,
     /// Give up judging after this long [default: 60]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time_limit: Option<Duration>,
@@ -71,10 +73,18 @@ pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
 
 /// Says in words what was found valid.
 fn check(args: &Args, console: &Arc<Console>) -> Result<String> {
-    let flags =
-        Settings { rules: args.rules, time_limit: args.time_limit, ..args.reading.settings() };
+    let flags = Settings {
+        rules: args.rules,
+        style: args.wording.style.clone(),
+        time_limit: args.time_limit,
+        ..args.reading.settings()
+    };
     let engine = Engine::new(storyloom_bundle::BUNDLE, flags.load(Some(&args.world))?);
-    let world = engine.world(&args.world, args.problem.as_deref(), &console.sandbox()).world?;
+    let world = args
+        .wording
+        .world(&engine, &args.world, args.problem.as_deref(), &console.sandbox())
+        .world?;
+    engine.style(None, &console.sandbox(), &mut Default::default())?;
     let world = args.shaping.constraints().apply(world)?;
     let Some(story) = &args.story else {
         return Ok(format!("{} is a valid world", args.world.display()));

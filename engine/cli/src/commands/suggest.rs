@@ -1,12 +1,15 @@
 //! `storyloom suggest`.
 
+use std::{path::PathBuf, sync::Arc};
+
 use serde::Serialize;
-use storyloom_runtime::{Error, Gap, Observer, Result, Settings};
+use storyloom_runtime::{Engine, Error, Gap, Observer, Result, Settings};
 use storyloom_sdk::{Continuation, Source};
+use storyloom_story::Rules;
 
 use crate::{
     console::Console,
-    flags::{self, After, Before, Calling, Choosing},
+    flags::{self, After, Before, Calling, Choosing, Wording},
 };
 
 #[derive(clap::Args)]
@@ -17,6 +20,17 @@ pub struct Args {
     after: After,
     #[command(flatten)]
     before: Before,
+    /// For a planner, the world of the story: a Lua file, a PDDL domain, or a bundled world's name
+    #[arg(long, value_name = "WORLD")]
+    world: Option<PathBuf>,
+    /// The problem file of a PDDL domain
+    #[arg(long, value_name = "FILE", requires = "world")]
+    problem: Option<PathBuf>,
+    /// What counts as a story: causal, intentional or conflict [default: the world's]
+    #[arg(long, value_name = "R", requires = "world")]
+    rules: Option<Rules>,
+    #[command(flatten)]
+    wording: Wording,
     /// How many different suggestions
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = flags::count())]
     count: usize,
@@ -36,14 +50,22 @@ struct Record {
     source: Option<Source>,
 }
 
-pub fn run(args: &Args, console: &Console) -> Result<()> {
+pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
     if args.after.given().is_piped() && args.before.given().is_piped() {
         let advice = "only one of `--after` and `--before` can come from standard input";
         return Err(Error::Usage(advice.to_owned()));
     }
     let generator = args.choosing.generator.clone();
-    let engine = flags::engine(Settings { generator, ..args.calling.settings() })?;
-    let generator = engine.open(engine.settings().generator(), None)?;
+    let (style, rules) = (args.wording.style.clone(), args.rules);
+    let flags = Settings { generator, style, rules, ..args.calling.settings() };
+    let engine = Engine::new(storyloom_bundle::BUNDLE, flags.load(args.world.as_deref())?);
+    let open =
+        |name| args.wording.world(&engine, name, args.problem.as_deref(), &console.sandbox()).world;
+    let world = args.world.as_deref().map(open).transpose()?;
+    let generator = engine.open(engine.settings().generator(), world.map(Arc::new))?;
+    if args.world.is_some() && !generator.plans() {
+        console.log(&format!("{} does not plan, so it is not held to the world", generator.name()));
+    }
     let after = args.after.given().read(engine.settings())?;
     let before = args.before.given().read(engine.settings())?;
     let gap = Gap {
@@ -61,7 +83,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
         }
     };
     let params = args.calling.params(&engine);
-    console.patiently(|| generator.suggest(gap, args.count, &params, console, print))?;
+    console.patiently(|| generator.suggest(gap, args.count, &params, &**console, print))?;
     if after.is_none() && before.is_none() {
         console
             .log("with no `--after TEXT`, or `--after -` for standard input, this opens a story");

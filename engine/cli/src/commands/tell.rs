@@ -3,12 +3,13 @@
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use serde::Serialize;
-use storyloom_runtime::{Engine, Observer, Result, Settings, Story, Tell};
+use storyloom_narrate::Sentence;
+use storyloom_runtime::{Engine, Observer, Params, Result, Settings, Story, Tell};
 use storyloom_story::{PlanRecord, Rules, World};
 
 use crate::{
     console::Console,
-    flags::{self, Calling, Choosing, Shaping},
+    flags::{self, Calling, Choosing, Shaping, Wording},
     watch::{self, Run},
 };
 
@@ -26,6 +27,8 @@ pub struct Args {
     #[command(flatten)]
     shaping: Shaping,
     #[command(flatten)]
+    wording: Wording,
+    #[command(flatten)]
     choosing: Choosing,
     /// How many stories
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = flags::count())]
@@ -37,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = flags::count())]
     #[arg(default_value_t = Tell::default().max_sentences)]
     max_sentences: usize,
-    /// Tell again whenever the world, a file that it requires, the history or the settings are saved
+    /// Tell again whenever the world, a file that it requires, its words, the style, the history or the settings are saved
     #[arg(long, requires = "world")]
     watch: bool,
     #[command(flatten)]
@@ -52,22 +55,40 @@ struct Record {
     text: String,
     #[serde(flatten)]
     plan: PlanRecord,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    sentences: Vec<SentenceRecord>,
     stats: BTreeMap<String, u64>,
 }
 
+#[derive(Serialize)]
+struct SentenceRecord {
+    text: String,
+    paragraph: usize,
+    steps: Vec<usize>,
+    facts: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    problems: Vec<String>,
+}
+
 impl Record {
-    fn new(Story { text, plan, stats }: Story, world: Option<&World>) -> Self {
-        let plan = match world.zip(plan) {
-            Some((world, plan)) => PlanRecord::new(world, &plan),
-            None => PlanRecord::default(),
+    fn new(Story { text, plan, sentences, doubts, stats }: Story, world: Option<&World>) -> Self {
+        let Some((world, plan)) = world.zip(plan) else {
+            return Self { text, plan: PlanRecord::default(), sentences: Vec::new(), stats };
         };
-        Self { text, plan, stats }
+        let record = |Sentence { text, paragraph, steps, facts }| {
+            let facts = facts.iter().map(|fact| world.show_literal(fact)).collect();
+            SentenceRecord { text, paragraph, steps, facts, problems: Vec::new() }
+        };
+        let mut sentences: Vec<_> = sentences.into_iter().map(record).collect();
+        doubts.into_iter().for_each(|doubt| sentences[doubt.sentence].problems.push(doubt.message));
+        Self { text, plan: PlanRecord::new(world, &plan), sentences, stats }
     }
 }
 
 pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
     let generator = args.choosing.generator.clone();
-    let flags = Settings { generator, rules: args.rules, ..args.calling.settings() };
+    let style = args.wording.style.clone();
+    let flags = Settings { generator, style, rules: args.rules, ..args.calling.settings() };
     watch::run(args.world.as_deref(), &flags, args.watch, console, |engine, run| {
         tell(args, engine, run, console)
     })
@@ -75,15 +96,17 @@ pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
 
 fn tell(args: &Args, engine: &Engine, run: &mut Run, console: &Arc<Console>) -> Result<()> {
     args.shaping.history.iter().for_each(|file| run.sources.note(file));
-    let mut world = None;
+    let (mut world, mut style) = (None, None);
     if let Some(name) = &args.world {
-        let opened = engine.world(name, args.problem.as_deref(), &console.sandbox());
+        let opened = args.wording.world(engine, name, args.problem.as_deref(), &console.sandbox());
         run.sources.extend(opened.sources);
+        let opened_style = engine.style(None, &console.sandbox(), &mut run.sources);
         world = Some(Arc::new(opened.world?));
+        style = Some(opened_style?);
     }
     let generator = engine.open(engine.settings().generator(), world.clone())?;
-    if world.is_some() && !generator.plans() {
-        console.log(&format!("{} does not plan, so it is not held to the world", generator.name()));
+    if world.is_some() && !generator.plans() && !args.json {
+        console.log(&format!("{} does not plan, so it is not held to the world; `--json` shows the events that its text tells", generator.name()));
     }
 
     let tell = Tell {
@@ -103,5 +126,6 @@ fn tell(args: &Args, engine: &Engine, run: &mut Run, console: &Arc<Console>) -> 
             separator = "\n* * *\n\n";
         }
     };
-    run.request(|| generator.tell(&tell, &args.calling.params(engine), &**console, print))
+    let params = Params { style, ..args.calling.params(engine) };
+    run.request(|| generator.tell(&tell, &params, &**console, print))
 }

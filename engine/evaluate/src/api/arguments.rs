@@ -95,6 +95,7 @@ macro_rules! arguments {
 
 arguments! {
     Value, "a value", |value| Some(value.clone());
+    bool, "true or false", |value| value.as_boolean();
     Table, "a table", |value| value.as_table().cloned();
     String, "a string of UTF-8", |value| Some(value.as_string()?.to_str().ok()?.to_owned());
     f64, "a number", |value| value.as_number().or(value.as_integer().map(|n| n as f64));

@@ -18,7 +18,7 @@ use super::{
     arguments::{Argument, Count, Named, Text, Texts, entries, read},
     inputs::{Generator, layout},
     quiet::Quiet,
-    shaping,
+    shaping, story,
 };
 use crate::folder::{MODELS, STORIES, TRAINING_LOG};
 
@@ -96,6 +96,7 @@ impl Session<'_> {
             "history",
             "opening",
             "max_sentences",
+            "style",
             "seed",
             "options",
         ];
@@ -120,15 +121,7 @@ impl Session<'_> {
             self.folder.append(file, told.iter().map(|story| line(story).to_string()))?;
             outcome
         })?;
-        let to_lua = |story: Story| {
-            let table = lua.create_table_from([("text", story.text)])?;
-            let planned = generator.0.world().zip(story.plan.as_ref());
-            let steps = planned.map(|(world, plan)| shaping::steps(lua, world, plan));
-            set_or_false(&table, "steps", steps.transpose()?)?;
-            table.set("stats", story.stats)?;
-            make_strict(lua, &table, "a story").map(|()| table)
-        };
-        told.into_iter().map(to_lua).collect()
+        told.into_iter().map(|it| story::to_lua(lua, it, generator.0.shared_world())).collect()
     }
 
     pub(super) fn suggest(
@@ -138,8 +131,11 @@ impl Session<'_> {
     ) -> Result<Vec<Table>> {
         let generator: UserDataRef<Generator> =
             read(&generator, "the first argument of `suggest`")?;
-        let given =
-            Named::new(&given, "`suggest`", &["after", "before", "count", "seed", "options"])?;
+        let given = Named::new(
+            &given,
+            "`suggest`",
+            &["after", "before", "count", "style", "seed", "options"],
+        )?;
         let before = given.get::<Option<Text>>("before")?.map(|text| text.0);
         // A nil is more often a slip than a wish for an opening, which `after = ""` asks for.
         let after = match before {
@@ -211,12 +207,9 @@ impl Session<'_> {
 
     /// Counts a request, and reads the `seed` and `options` that any may have.
     fn params(&self, lua: &Lua, plugin: &Plugin, given: &Named) -> Result<Params> {
-        self.requests.update(|count| count + 1);
-        // Each request is a separate draw unless it names its seed, and `--seed` changes them all.
-        let draw =
-            given.get::<Option<i64>>("seed")?.map_or(self.requests.get() | 1 << 62, |n| n as u64);
-        let mut params = self.engine.params();
-        params.seed = params.seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ draw;
+        let named = given.get::<Option<String>>("style")?;
+        let style = named.map(|name| self.style(lua, Some(name))).transpose()?;
+        let mut params = Params { seed: self.draw(given)?, style, ..self.engine.params() };
 
         let options = given.get::<Option<Table>>("options")?;
         for (name, value) in options.map_or(Ok(Vec::new()), |table| entries(&table, "`options`"))? {
@@ -226,6 +219,15 @@ impl Session<'_> {
             params.options.push(option);
         }
         Ok(params)
+    }
+
+    /// Counts a request, and gives its seed.
+    pub(super) fn draw(&self, given: &Named) -> Result<u64> {
+        self.requests.update(|count| count + 1);
+        // Each request is a separate draw unless it names its seed, and `--seed` changes them all.
+        let draw =
+            given.get::<Option<i64>>("seed")?.map_or(self.requests.get() | 1 << 62, |n| n as u64);
+        Ok(self.engine.params().seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ draw)
     }
 
     /// Free text can be a path or an address, through which a protocol would leave its sandbox.
@@ -252,7 +254,7 @@ fn count(given: &Named, key: &str, usual: usize) -> Result<usize> {
 }
 
 /// A missing key is a typo in a strict table, so what is absent is `false`.
-fn set_or_false(table: &Table, key: &str, value: Option<impl IntoLua>) -> Result<()> {
+pub(super) fn set_or_false(table: &Table, key: &str, value: Option<impl IntoLua>) -> Result<()> {
     match value {
         Some(value) => table.set(key, value),
         None => table.set(key, false),

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::access::out_of_reach;
 
-pub struct World(Arc<storyloom_story::World>);
+pub struct World(pub Arc<storyloom_story::World>);
 
 impl UserData for World {}
 
@@ -61,18 +61,20 @@ pub(super) fn layout(given: &Value) -> mlua::Result<Layout> {
 }
 
 impl Session<'_> {
-    pub(super) fn world(&self, lua: &Lua, (name, problem): (Value, Value)) -> mlua::Result<World> {
+    pub(super) fn world(
+        &self,
+        lua: &Lua,
+        (name, problem, words): (Value, Value, Value),
+    ) -> mlua::Result<World> {
         let name: String = read(&name, "the name of a world")?;
         let problem: Option<String> = read(&problem, "the name of a PDDL problem")?;
+        let words: Option<String> = read(&words, "the name of a file of words")?;
         self.perform(lua, || {
+            let words = words.map(|name| self.access.path(&name)).transpose()?;
             let problem = problem.map(|name| self.access.path(&name)).transpose()?;
-            let path = match self.find(&name, Path::is_file)? {
-                Some(file) => file,
-                // The engine would take a file in the working directory for a bundled world.
-                None if Path::new(&name).is_file() => return Err(out_of_reach(&name)),
-                None => name.into(),
-            };
-            let opened = self.engine.world(&path, problem.as_deref(), &self.for_worlds);
+            let opened =
+                self.engine.world(&self.script(&name)?, problem.as_deref(), &self.for_worlds);
+            let opened = opened.with_words(words.as_deref(), &self.for_worlds);
             self.sources.borrow_mut().extend(opened.sources);
             Ok(World(Arc::new(opened.world?)))
         })
@@ -145,6 +147,16 @@ impl Session<'_> {
             self.sources.borrow_mut().note(file);
         }
         Ok(corpus)
+    }
+
+    /// The file of a world or a style, or else the name of one that the engine has.
+    pub(super) fn script(&self, name: &str) -> Result<PathBuf> {
+        match self.find(name, Path::is_file)? {
+            Some(file) => Ok(file),
+            // The engine would take a file in the working directory for one of its own.
+            None if Path::new(name).is_file() => Err(out_of_reach(name)),
+            None => Ok(name.into()),
+        }
     }
 
     /// The file or folder that a name means, or none if it is to be one of the engine's own names.

@@ -5,11 +5,13 @@ mod findings;
 mod generators;
 mod inputs;
 mod measures;
+mod narration;
 mod options;
 mod quiet;
 mod report;
 mod shaping;
 mod statistics;
+mod story;
 mod study;
 
 use std::{
@@ -96,6 +98,7 @@ impl<'a> Session<'a> {
             install!(options, world, corpus, generator, report);
             install!(train, tell, suggest, score, embed);
             install!(questionnaires, analyse_ratings);
+            install!(narrate, read_back, question, answer);
             measures::install(lua)?;
             statistics::install(lua)?;
             Ok(sandbox.run::<()>())

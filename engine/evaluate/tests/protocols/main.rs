@@ -3,6 +3,7 @@
 mod files;
 mod generators;
 mod language;
+mod narration;
 
 use std::{
     fs,

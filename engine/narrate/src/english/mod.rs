@@ -2,6 +2,7 @@
 
 pub mod lexicon;
 pub mod nouns;
+pub mod senses;
 pub mod verbs;
 
 /// Whether a list with spaces between its words has this one.
@@ -32,5 +33,20 @@ pub fn capitalised(text: &str) -> String {
             format!("{}{}{}", &text[..at], first.to_uppercase(), &text[at + first.len_utf8()..])
         }
         None => text.to_owned(),
+    }
+}
+
+/// Whether a word is an adverb that can stand between a subject and its verb.
+pub fn is_adverb(word: &str) -> bool {
+    among(senses::ADVERBS, word)
+        || word.len() > 4 && word.ends_with("ly") && !among("family rally reply supply", word)
+}
+
+/// What goes before an item of a list.
+pub fn separator(index: usize, length: usize) -> &'static str {
+    match index {
+        0 => "",
+        _ if index + 1 == length => " and ",
+        _ => ", ",
     }
 }

@@ -37,8 +37,10 @@ pub fn indefinite(phrase: &str) -> String {
 pub fn is_plural(phrase: &str) -> bool {
     let head = phrase.split(" of ").next().unwrap_or(phrase).rsplit(' ').next().unwrap_or(phrase);
     let singular = ["ss", "us", "is", "'s"].iter().any(|end| head.ends_with(end))
-        || among("atlas canvas chaos gas lens news", head);
-    head.ends_with('s') && !singular || among("children folk geese men mice people women", head)
+        || among("atlas canvas chaos gas lens mews news", head);
+    head.ends_with('s') && !singular
+        || among("children folk geese mice people", head)
+        || head.ends_with("men") && !among("abdomen omen specimen", head)
 }
 
 pub fn possessive(phrase: &str, plural: bool) -> String {

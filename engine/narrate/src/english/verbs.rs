@@ -1,81 +1,164 @@
-//! The past tense.
+//! The forms of a verb.
+
+use std::{collections::HashMap, sync::LazyLock};
 
 use super::among;
 
-const IRREGULAR: &str = "arise:arose awake:awoke be:was bear:bore beat:beat become:became \
-    befall:befell beget:begot begin:began behold:beheld bend:bent beseech:besought beset:beset \
-    bet:bet bid:bade bind:bound bite:bit bleed:bled blow:blew break:broke breed:bred bring:brought \
-    build:built burst:burst buy:bought can:could cast:cast catch:caught choose:chose cling:clung \
-    come:came cost:cost creep:crept cut:cut deal:dealt dig:dug do:did draw:drew drink:drank \
-    drive:drove dwell:dwelt eat:ate fall:fell feed:fed feel:felt fight:fought find:found flee:fled \
-    fling:flung fly:flew forbid:forbade forsake:forsook freeze:froze get:got give:gave go:went \
-    grind:ground grow:grew hang:hung have:had hear:heard hide:hid hit:hit hold:held hurt:hurt \
-    keep:kept kneel:knelt know:knew lay:laid lead:led leap:leapt leave:left lend:lent let:let \
-    lie:lay light:lit lose:lost make:made may:might mean:meant meet:met pay:paid put:put quit:quit \
-    read:read rend:rent rid:rid ride:rode ring:rang rise:rose run:ran say:said see:saw seek:sought \
-    sell:sold send:sent set:set shake:shook shed:shed shine:shone shoot:shot shrink:shrank \
-    shut:shut sing:sang sink:sank sit:sat slay:slew sleep:slept slide:slid sling:slung slink:slunk \
-    slit:slit smite:smote speak:spoke speed:sped spend:spent spin:spun spit:spat split:split \
-    spread:spread spring:sprang stand:stood steal:stole stick:stuck sting:stung stink:stank \
-    stride:strode strike:struck string:strung strive:strove swear:swore sweep:swept swim:swam \
-    swing:swung take:took teach:taught tear:tore tell:told think:thought throw:threw thrust:thrust \
-    tread:trod wake:woke wear:wore weave:wove wed:wed weep:wept will:would win:won wind:wound \
-    wring:wrung write:wrote";
+/// Each verb, its past, and its participle if that differs.
+const IRREGULAR: &str = "arise:arose:arisen awake:awoke:awoken be:was:been bear:bore:borne \
+    beat:beat:beaten become:became:become befall:befell:befallen beget:begot:begotten \
+    begin:began:begun behold:beheld bend:bent beseech:besought beset:beset bet:bet \
+    bid:bade:bidden bind:bound bite:bit:bitten bleed:bled blow:blew:blown break:broke:broken \
+    breed:bred bring:brought build:built burst:burst buy:bought can:could cast:cast catch:caught \
+    choose:chose:chosen cling:clung come:came:come cost:cost creep:crept cut:cut deal:dealt \
+    dig:dug do:did:done draw:drew:drawn drink:drank:drunk drive:drove:driven dwell:dwelt \
+    eat:ate:eaten fall:fell:fallen feed:fed feel:felt fight:fought find:found flee:fled \
+    fling:flung fly:flew:flown forbid:forbade:forbidden forget:forgot:forgotten \
+    forsake:forsook:forsaken freeze:froze:frozen get:got give:gave:given go:went:gone \
+    grind:ground grow:grew:grown hang:hung have:had hear:heard hide:hid:hidden hit:hit hold:held \
+    hurt:hurt keep:kept kneel:knelt know:knew:known lay:laid lead:led leap:leapt leave:left \
+    lend:lent let:let lie:lay:lain light:lit lose:lost make:made may:might mean:meant meet:met \
+    must:must pay:paid put:put quit:quit read:read rend:rent rid:rid ride:rode:ridden \
+    ring:rang:rung rise:rose:risen run:ran:run say:said see:saw:seen seek:sought sell:sold \
+    send:sent set:set shake:shook:shaken shall:should shed:shed shine:shone shoot:shot \
+    shrink:shrank:shrunk shut:shut sing:sang:sung sink:sank:sunk sit:sat slay:slew:slain \
+    sleep:slept slide:slid sling:slung slink:slunk slit:slit smite:smote:smitten \
+    speak:spoke:spoken speed:sped spend:spent spin:spun spit:spat split:split spread:spread \
+    spring:sprang:sprung stand:stood steal:stole:stolen stick:stuck sting:stung stink:stank \
+    stride:strode strike:struck string:strung strive:strove:striven swear:swore:sworn sweep:swept \
+    swim:swam:swum swing:swung take:took:taken teach:taught tear:tore:torn tell:told \
+    think:thought throw:threw:thrown thrust:thrust tread:trod:trodden wake:woke:woken \
+    wear:wore:worn weave:wove:woven wed:wed weep:wept will:would win:won wind:wound wring:wrung \
+    write:wrote:written";
 
 /// These keep a verb's irregular past: `overthrow`, `forgive`.
 const PREFIXES: &str = "for fore mis out over re un under up way with";
 /// These only look prefixed.
 const REGULAR: &str = "relay";
 /// Longer verbs that double their last letter.
-const DOUBLING: &str = "abet abhor acquit admit allot commit confer defer deter emit entrap equip \
-    handicap incur infer kidnap occur omit outwit permit prefer quiz refer regret squat submit \
-    transfer transmit unpin unplug unwrap unzip worship";
+const DOUBLING: &str = "abet abhor acquit admit allot begin commit confer defer deter emit entrap \
+    equip forbid forget handicap incur infer kidnap occur omit outwit permit prefer quit quiz \
+    refer regret squat submit transfer transmit unpin unplug unwrap unzip upset worship";
 
 /// Plain verbs that look like another's past or third person.
 const LOOKALIKES: &str =
     "bed bias bore bound embed fell found gas ground rent rewed saw shred sled wound";
 
-fn irregulars() -> impl Iterator<Item = (&'static str, &'static str)> {
-    IRREGULAR.split_ascii_whitespace().filter_map(|pair| pair.split_once(':'))
+/// These take no ending, and no `do`.
+pub const MODALS: &str = "can may must shall will";
+
+/// The past and the participle of each irregular verb.
+pub static IRREGULARS: LazyLock<HashMap<&str, [&str; 2]>> = LazyLock::new(|| {
+    let row = |row: &'static str| {
+        let (verb, forms) = row.split_once(':')?;
+        Some((verb, forms.split_once(':').unwrap_or((forms, forms)).into()))
+    };
+    IRREGULAR.split_ascii_whitespace().filter_map(row).collect()
+});
+
+pub fn is_irregular(verb: &str) -> bool {
+    IRREGULARS.contains_key(verb)
 }
 
-pub fn irregular_past(verb: &str) -> Option<&'static str> {
-    irregulars().find(|(base, _)| *base == verb).map(|(_, past)| past)
+/// Whether a word looks like a verb's past or participle, as `walked`, `took` and `slain` do.
+pub fn is_past(word: &str) -> bool {
+    word.len() > 3 && word.ends_with("ed") && !word.ends_with("eed")
+        || word == "were"
+        || IRREGULARS.values().flatten().any(|form| *form == word)
 }
 
-/// Whether a word is a verb's past or third person, as `walked`, `took` and `walks` are.
+/// Whether a word is anything but a verb's plain form, as `walked`, `took` and `walks` are.
 pub fn is_inflected(word: &str) -> bool {
-    let past = word.ends_with("ed") && !word.ends_with("eed")
-        || irregulars().any(|(_, past)| past == word);
-    let plain = among(LOOKALIKES, word) || irregular_past(word).is_some();
-    !plain && (past || from_third_person(word).is_some()) || among("am is are were", word)
+    let plain = among(LOOKALIKES, word) || is_irregular(word);
+    !plain && (is_past(word) || from_third_person(word).is_some()) || among("am is are", word)
+}
+
+fn irregular(verb: &str, form: usize) -> Option<String> {
+    let mut prefixes = PREFIXES.split(' ').filter(|_| !among(REGULAR, verb));
+    let with = |it: &str| Some(format!("{it}{}", IRREGULARS.get(verb.strip_prefix(it)?)?[form]));
+    with("").or_else(|| prefixes.find_map(with))
 }
 
 /// The simple past of a verb, in British spelling. `be` gives `was`.
 pub fn past(verb: &str) -> String {
-    let prefixed = || {
-        let mut prefixes = PREFIXES.split(' ').filter(|_| !among(REGULAR, verb));
-        prefixes.find_map(|it| Some(format!("{it}{}", irregular_past(verb.strip_prefix(it)?)?)))
-    };
-    if let Some(past) = irregular_past(verb).map(str::to_owned).or_else(prefixed) {
-        return past;
-    }
-    let vowel = |letter: &u8| b"aeiou".contains(letter);
-    match verb.as_bytes() {
+    irregular(verb, 0).unwrap_or_else(|| match verb.as_bytes() {
         [.., b'e'] => format!("{verb}d"),
-        [.., before, b'y'] if !vowel(before) => format!("{}ied", &verb[..verb.len() - 1]),
-        [.., b'i', b'c'] => format!("{verb}ked"),
-        [start @ .., before, middle, last]
-            if !vowel(before)
-                && vowel(middle)
-                && b"bdgklmnprtvz".contains(last)
-                && (*last == b'l' || !start.iter().any(vowel)) =>
-        {
-            format!("{verb}{}ed", char::from(*last))
+        [.., before, b'y'] if !is_vowel(before) => format!("{}ied", &verb[..verb.len() - 1]),
+        _ => format!("{}ed", stem(verb)),
+    })
+}
+
+/// `slain`, `walked`
+pub fn participle(verb: &str) -> String {
+    irregular(verb, 1).unwrap_or_else(|| past(verb))
+}
+
+/// `walking`, `lying`
+pub fn gerund(verb: &str) -> String {
+    match verb.as_bytes() {
+        [.., b'i', b'e'] => format!("{}ying", &verb[..verb.len() - 2]),
+        [_, .., before, b'e'] if !b"eoy".contains(before) => {
+            format!("{}ing", &verb[..verb.len() - 1])
         }
-        [.., last] if among(DOUBLING, verb) => format!("{verb}{}ed", char::from(*last)),
-        _ => format!("{verb}ed"),
+        _ => format!("{}ing", stem(verb)),
     }
+}
+
+/// `walks`, `carries`, `is`
+pub fn third_person(verb: &str) -> String {
+    match verb.as_bytes() {
+        b"be" => "is".to_owned(),
+        b"have" => "has".to_owned(),
+        _ if among(MODALS, verb) => verb.to_owned(),
+        [.., before, b'y'] if !is_vowel(before) => format!("{}ies", &verb[..verb.len() - 1]),
+        [.., before, b'o'] if !is_vowel(before) => format!("{verb}es"),
+        [.., b's' | b'x' | b'z'] | [.., b'c' | b's', b'h'] => format!("{verb}es"),
+        _ => format!("{verb}s"),
+    }
+}
+
+/// Every form of a verb, the plain one first.
+pub fn forms(verb: &str) -> Vec<String> {
+    let mut forms =
+        vec![verb.to_owned(), past(verb), participle(verb), third_person(verb), gerund(verb)];
+    match verb {
+        "be" => forms.extend(["am", "are", "were"].map(str::to_owned)),
+        // The regular past of an irregular verb, and the American of `travelled`.
+        _ if !verb.ends_with('e') => forms.extend([format!("{verb}ed"), format!("{verb}ing")]),
+        _ => {}
+    }
+    forms
+}
+
+fn is_vowel(letter: &u8) -> bool {
+    b"aeiou".contains(letter)
+}
+
+/// The verb as it stands before `ed` and `ing`.
+fn stem(verb: &str) -> String {
+    match verb.as_bytes() {
+        [.., b'i', b'c'] => format!("{verb}k"),
+        [start @ .., before, middle, last]
+            if !is_vowel(before)
+                && is_vowel(middle)
+                && b"bdgklmnprtvz".contains(last)
+                && (*last == b'l' || !start.iter().any(is_vowel)) =>
+        {
+            format!("{verb}{}", char::from(*last))
+        }
+        [.., last] if among(DOUBLING, verb) => format!("{verb}{}", char::from(*last)),
+        _ => verb.to_owned(),
+    }
+}
+
+/// The verb whose past this is, as far as spelling tells, or else the word itself.
+pub fn from_past(word: &str) -> String {
+    let irregular = IRREGULAR.split_ascii_whitespace().filter_map(|row| row.split(':').next());
+    let cut = |letters| word.get(..word.len().saturating_sub(letters)).unwrap_or(word).to_owned();
+    // `panicked` and `rubbed`, `carried`, `walked`, and last `hoped`.
+    let regular = [cut(3), cut(3) + "y", cut(2), cut(1)];
+    let mut verbs = irregular.map(str::to_owned).chain(regular).filter(|_| is_inflected(word));
+    verbs.find(|verb| past(verb) == word).unwrap_or_else(|| word.to_owned())
 }
 
 /// The verb whose third person this is: `loves`, `carries`, `has`.
@@ -103,6 +186,19 @@ mod tests {
             understand:understood relay:relayed untie:untied behave:behaved quarrel:quarrelled";
         for (verb, expected) in pairs.split(' ').filter_map(|pair| pair.split_once(':')) {
             assert_eq!(past(verb), expected);
+        }
+    }
+
+    #[test]
+    fn the_other_forms_are_the_dictionarys() {
+        let rows = "be:is:being:been go:goes:going:gone woo:woos:wooing:wooed see:sees:seeing:seen \
+            marry:marries:marrying:married lie:lies:lying:lain rub:rubs:rubbing:rubbed \
+            watch:watches:watching:watched begin:begins:beginning:begun have:has:having:had \
+            forgive:forgives:forgiving:forgiven use:uses:using:used";
+        for row in rows.split(' ') {
+            let verb = &row[..row.find(':').unwrap()];
+            let forms = [verb.to_owned(), third_person(verb), gerund(verb), participle(verb)];
+            assert_eq!(forms.join(":"), row);
         }
     }
 

@@ -1,294 +1,322 @@
-//! Fills in one template: agreement, tense, denial, and goals as verb phrases.
+//! Fills in templates: tense and agreement, lists of clauses, and goals as verb phrases.
 
 use std::ptr;
 
 use rand::seq::IndexedRandom;
-use storyloom_story::{Fact, Goal, Literal, Param, ThingId};
+use storyloom_story::{Atom, Event, Fact, ThingId, Value};
 
 use super::Realiser;
 use crate::{
-    discourse::borrowed,
-    english::nouns::Case,
-    template::{Piece, Template},
-    unworded,
+    Tense,
+    discourse::Truth,
+    english::{among, nouns::Case, separator, verbs},
+    template::{Number, Piece, Slot, Template, Verb},
 };
 
 /// What stands in a slot.
 #[derive(Clone)]
-pub enum Filler<'p> {
+pub enum Filler<'a> {
     /// Several are joined with `and`.
     Things(Vec<ThingId>),
-    /// A goal, and who is to reach it.
-    Goal(&'p Literal<Fact>, Option<ThingId>),
+    /// A goal, as what someone is to do: `get him the lamp`.
+    Aim(Vec<Truth<'a>>, Option<ThingId>),
+    /// A goal, as what someone wants: `to marry her`, `the gate to be open`.
+    Wish(Vec<Truth<'a>>, ThingId),
+    Clauses(Vec<Clause<'a>>),
+    /// Clauses without their subject.
+    Predicates(Vec<Clause<'a>>, Form),
 }
 
-/// The form of a clause's first verb, and of those that share its subject.
+/// The form of a clause's main verbs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
-    /// `she was`
-    Past,
-    /// `she was still`
+    /// `was`
+    Finite,
+    /// `was still`
     Still,
     /// `be`
     Bare,
-    /// `her to be`
-    Infinitive,
+    /// `being`
+    Gerund,
 }
 
 /// A template with all that it needs to be said.
-pub struct Clause<'p> {
-    pub template: Template,
-    pub fillers: Vec<Filler<'p>>,
-    /// The template says what is no longer so.
-    pub undone: bool,
+#[derive(Clone)]
+pub struct Clause<'a> {
+    pub template: &'a Template,
+    pub fillers: Vec<Filler<'a>>,
+    pub form: Form,
 }
 
-impl Clause<'_> {
+impl<'a> Clause<'a> {
+    pub fn new(template: &'a Template, fillers: Vec<Filler<'a>>) -> Self {
+        Self { template, fillers, form: Form::Finite }
+    }
+
+    pub fn of_fact(template: &'a Template, fact: &Fact) -> Self {
+        Self::new(template, fact.args.iter().copied().map(Filler::one).collect())
+    }
+
+    pub fn of_event(template: &'a Template, event: &'a Event) -> Self {
+        let args = event.step.args.iter().map(|arg| match arg {
+            Value::Thing(thing) => Filler::one(*thing),
+            Value::Goal(task) => {
+                let recipient = event.asserts.iter().find_map(|literal| match &literal.atom {
+                    Atom::Intends { who, goal } if goal.literals().contains(task) => Some(*who),
+                    _ => None,
+                });
+                Filler::Aim(vec![Truth::of(task)], recipient)
+            }
+        });
+        Self::new(template, args.chain(event.actors.iter().copied().map(Filler::one)).collect())
+    }
+
+    pub fn things(&self, slot: usize) -> &[ThingId] {
+        if let Some(Filler::Things(things)) = self.fillers.get(slot) { things } else { &[] }
+    }
+
     /// The one thing that is the subject, if the verb comes straight after it.
     pub fn subject(&self) -> Option<ThingId> {
-        match &self.fillers[self.template.predicate()?.0] {
-            Filler::Things(things) if things.len() == 1 => Some(things[0]),
-            _ => None,
-        }
+        if let [only] = self.things(self.template.subject()?) { Some(*only) } else { None }
     }
 
-    /// What follows the verb in a clause such as `{who} [be] rich`.
-    pub fn quality(&self) -> Option<&str> {
-        match self.template.predicate()?.1 {
-            [Piece::Verb { base, denied: false, .. }, Piece::Text(quality)]
-                if base == "be" && !self.undone =>
-            {
-                Some(quality)
-            }
-            _ => None,
-        }
-    }
-
-    fn has_verb(&self) -> bool {
-        self.template.0.iter().any(|piece| matches!(piece, Piece::Verb { .. }))
+    /// Whether `and` and another verb can follow it.
+    pub fn is_simple(&self) -> bool {
+        self.template.is_simple() && self.template.slots().all(|it| !self.things(it.at).is_empty())
     }
 }
 
-impl<'p> Realiser<'_> {
-    /// One of an author's templates: not the last one used, if there is another.
-    pub fn choose(&mut self, texts: &[String], params: &[Param]) -> Option<Template> {
-        let fresh: Vec<_> = texts
-            .iter()
-            .filter(|text| texts.len() == 1 || !self.used.contains(&ptr::from_ref(*text)))
-            .collect();
-        let text = *fresh.choose(&mut self.rng)?;
-        texts.iter().for_each(|text| _ = self.used.remove(&ptr::from_ref(text)));
-        self.used.insert(ptr::from_ref(text));
-        Template::parse(text, params).ok()
+impl Filler<'_> {
+    pub fn one(thing: ThingId) -> Self {
+        Self::Things(vec![thing])
+    }
+}
+
+impl<'a> Realiser<'a> {
+    /// One of some templates, from among the `preferred` if there are any, and not the last used.
+    pub fn choose(
+        &mut self,
+        all: &'a [Template],
+        preferred: impl Fn(&Template) -> bool,
+    ) -> Option<&'a Template> {
+        let mut fitting: Vec<_> = all.iter().filter(|it| preferred(it)).collect();
+        if fitting.is_empty() {
+            fitting.extend(all);
+        }
+        let Some(random) = &mut self.random else { return fitting.first().copied() };
+        if let Some(&last) = self.used.get(&all.as_ptr()).filter(|_| fitting.len() > 1) {
+            fitting.retain(|&it| !ptr::eq(it, last));
+        }
+        let chosen = *fitting.choose(random)?;
+        self.used.insert(all.as_ptr(), chosen);
+        Some(chosen)
     }
 
-    pub fn fact(&mut self, literal: &Literal<&Fact>) -> Clause<'p> {
-        let predicate = &self.cast.world[literal.atom.predicate];
-        let (wording, params) = (&predicate.wording, &predicate.params);
-        let (says, opposite) = match self.choose(&wording.says, params) {
-            Some(says) => (says, None),
-            None => unworded::fact(predicate),
+    pub fn fact(&mut self, Truth { fact, holds }: Truth) -> Clause<'a> {
+        let says = &self.book.fact(fact.predicate, holds).says;
+        Clause::of_fact(self.choose(says, |_| true).unwrap_or(&says[0]), fact)
+    }
+
+    pub fn event(&mut self, event: &'a Event, preferred: impl Fn(&Template) -> bool) -> Clause<'a> {
+        let says = &self.book.events[event.step.action.0];
+        Clause::of_event(self.choose(says, preferred).unwrap_or(&says[0]), event)
+    }
+
+    pub fn fill(&mut self, filler: &Filler<'a>, Slot { case, named, .. }: Slot) {
+        match filler {
+            Filler::Things(things) => {
+                for (index, &thing) in things.iter().enumerate() {
+                    self.page.write(separator(index, things.len()));
+                    self.page.mention(thing, case, named || things.len() > 1);
+                }
+            }
+            Filler::Aim(goal, agent) => self.aims(goal, *agent),
+            Filler::Wish(goal, who) => self.wish(goal, *who),
+            Filler::Clauses(clauses) => self.clauses(clauses),
+            Filler::Predicates(clauses, form) => self.predicates(clauses, Some(*form)),
+        }
+    }
+
+    /// Says clauses as a list, in which a subject is said once for as long as it lasts.
+    pub fn clauses(&mut self, clauses: &[Clause<'a>]) {
+        let shared = |a: &Clause, b: &Clause| a.subject().is_some() && a.subject() == b.subject();
+        let runs: Vec<_> = clauses.chunk_by(shared).collect();
+        for (index, run) in runs.iter().enumerate() {
+            self.page.write(if index > 0 { "," } else { "" });
+            self.page.write(separator(index, runs.len()));
+            match run[0].template.halves() {
+                Some((subject, _)) => {
+                    self.pieces(subject, &run[0], run[0].form, None);
+                    self.predicates(run, None);
+                }
+                None => self.pieces(&run[0].template.pieces, &run[0], run[0].form, None),
+            }
+        }
+    }
+
+    /// Says clauses from their verbs on, and leaves out a verb that would only be repeated.
+    fn predicates(&mut self, clauses: &[Clause<'a>], form: Option<Form>) {
+        let goes_on = |a: &Clause, b: &Clause| {
+            form.is_none() && ptr::eq(a.template, b.template) && a.template.destination().is_some()
         };
-        let denial =
-            (!literal.positive).then(|| self.choose(&wording.says_not, params).or(opposite));
-        let undone = matches!(denial, Some(None));
-        Clause {
-            template: denial.flatten().unwrap_or(says),
-            fillers: fillers(literal.atom),
-            undone,
+        let runs: Vec<_> = clauses.chunk_by(goes_on).collect();
+        for (index, run) in runs.iter().enumerate() {
+            let (clause, before) = (&run[0], index.checked_sub(1).map(|it| runs[it]));
+            self.page.write(if before.is_some_and(|it| it.len() > 1) { "," } else { "" });
+            self.page.write(separator(index, runs.len()));
+            let alike =
+                |it: &[Clause]| it[0].form == clause.form && it[0].template.quality().is_some();
+            match clause.template.quality().filter(|_| runs.len() == 2 && before.is_some_and(alike))
+            {
+                Some(quality) => self.page.write(quality),
+                None => self.predicate(clause, form.unwrap_or(clause.form), None),
+            }
+            for onward in &run[1..] {
+                self.page.write(", then to ");
+                let place = onward.template.destination().map_or(&[][..], |it| onward.things(it));
+                place.iter().for_each(|&place| self.page.mention(place, Case::Object, true));
+            }
         }
     }
 
-    pub fn say(&mut self, clause: &Clause, form: Form) {
-        if clause.undone && !clause.has_verb() {
-            self.page.write("it was no longer so that ");
+    /// Says a clause from its verb on. `agent` is the subject of one that has none.
+    pub fn predicate(&mut self, clause: &Clause<'a>, form: Form, agent: Option<ThingId>) {
+        let pieces = clause.template.halves().map_or(&clause.template.pieces[..], |it| it.1);
+        self.page.write(" ");
+        self.pieces(pieces, clause, form, agent);
+    }
+
+    /// Says a clause's subject as the object of something else: wanted `him` to go.
+    pub fn subject_as_object(&mut self, clause: &Clause<'a>) {
+        for piece in clause.template.halves().map_or(&[][..], |it| it.0) {
+            match piece {
+                Piece::Slot(slot) => {
+                    self.fill(&clause.fillers[slot.at], Slot { case: Case::Object, ..*slot });
+                }
+                piece => self.pieces(std::slice::from_ref(piece), clause, Form::Finite, None),
+            }
         }
-        self.pieces(&clause.template.0, clause, form, None);
     }
 
-    /// Says a clause from its verb on, for a subject that has been said or is understood.
-    pub fn say_predicate(&mut self, clause: &Clause, form: Form, subject: Option<ThingId>) {
-        let pieces = clause.template.predicate().map_or(&clause.template.0[..], |(_, rest)| rest);
-        self.pieces(pieces, clause, form, subject);
-    }
-
-    fn pieces(
+    pub fn pieces(
         &mut self,
         pieces: &[Piece],
-        clause: &Clause,
+        clause: &Clause<'a>,
         mut form: Form,
-        mut subject: Option<ThingId>,
-    ) {
-        let mut undone = clause.undone;
-        let (mut subjects, mut verbs) = (0, 0);
-        if subject.is_none() {
-            self.plural = false;
-        }
-        for (index, piece) in pieces.iter().enumerate() {
-            match piece {
-                Piece::Text(text) => self.page.write(text),
-                Piece::Verb { base, past, denied } => {
-                    self.page.local = subject;
-                    let text = conjugate(base, past, form, self.plural, *denied, undone);
-                    self.page.write(&text);
-                    (undone, subjects, verbs) = (false, 0, verbs + 1);
-                    form = if form == Form::Still { Form::Past } else { form };
-                }
-                Piece::Slot(slot) | Piece::Owner(slot) => match &clause.fillers[*slot] {
-                    Filler::Goal(goal, agent) => {
-                        self.voiced = true;
-                        self.aim(&borrowed(goal), *agent);
-                    }
-                    Filler::Things(things) if matches!(piece, Piece::Owner(_)) => {
-                        _ = self.things(things, Case::Possessive, false)
-                    }
-                    Filler::Things(things) if is_subject(pieces, index) => {
-                        // A new subject starts a clause of its own.
-                        form = if verbs > 0 { Form::Past } else { form };
-                        let case =
-                            if form == Form::Infinitive { Case::Object } else { Case::Subject };
-                        let listed = subjects > 0 || leads_on(&pieces[index + 1..]);
-                        self.plural = self.things(things, case, listed) || subjects > 0;
-                        (subject, subjects) = (things.last().copied(), subjects + 1);
-                    }
-                    Filler::Things(things) => {
-                        _ = self.things(things, Case::Object, leads_on(&pieces[index + 1..]))
-                    }
-                },
-            }
-        }
-    }
-
-    /// Mentions things as a list, and gives whether that is plural.
-    fn things(&mut self, things: &[ThingId], case: Case, by_name: bool) -> bool {
-        let mut plural = things.len() > 1;
-        for (index, &thing) in things.iter().enumerate() {
-            self.page.write(separator(index, things.len()));
-            plural |= match by_name || things.len() > 1 {
-                true => self.page.name(thing, case),
-                false => self.page.mention(thing, case),
-            };
-        }
-        plural
-    }
-
-    /// Says a goal as what `agent` is to do: `get him the lamp`.
-    pub fn aims(&mut self, goal: &Goal, agent: ThingId) {
-        for (index, part) in goal.literals().iter().enumerate() {
-            self.page.write(separator(index, goal.literals().len()));
-            self.aim(&borrowed(part), Some(agent));
-        }
-    }
-
-    fn aim(&mut self, goal: &Literal<&Fact>, agent: Option<ThingId>) {
-        match self.own_aim(goal, agent) {
-            Ok(clause) => self.say_predicate(&clause, Form::Bare, agent),
-            Err(clause) => {
-                self.page.write("see that ");
-                self.say(&clause, Form::Past);
-            }
-        }
-    }
-
-    /// A goal that is best told as another's state: wanted `the dragon to be dead`.
-    pub fn wished_state(&mut self, goal: &Goal, who: ThingId) -> Option<Clause<'p>> {
-        let [only] = goal.literals() else { return None };
-        self.own_aim(&borrowed(only), Some(who)).err().filter(|it| it.subject().is_some())
-    }
-
-    /// A clause for the goal that `agent` can be the subject of, or else the plain fact.
-    fn own_aim(
-        &mut self,
-        goal: &Literal<&Fact>,
         agent: Option<ThingId>,
-    ) -> Result<Clause<'p>, Clause<'p>> {
-        let predicate = &self.cast.world[goal.atom.predicate];
-        let wording = &predicate.wording;
-        let texts = if goal.positive { &wording.aims } else { &wording.aims_not };
-        let mut aims: Vec<_> =
-            texts.iter().flat_map(|it| Template::parse(it, &predicate.params)).collect();
-        if aims.is_empty() && wording.says.is_empty() {
-            aims = unworded::aims(self.cast.world, predicate, goal.positive);
+    ) {
+        for piece in pieces {
+            match piece {
+                Piece::Text(text) => self.page.words(text),
+                Piece::Slot(slot) => {
+                    clause.fillers.get(slot.at).into_iter().for_each(|it| self.fill(it, *slot));
+                }
+                Piece::Verb(verb) => {
+                    self.page.local = match verb.number {
+                        // In `there [be] {who}`, the subject is yet to come.
+                        Number::Of(slot)
+                            if clause.template.slots().any(|it| {
+                                it.at == slot && (it.named || it.case == Case::Subject)
+                            }) =>
+                        {
+                            clause.things(slot).last().copied()
+                        }
+                        _ => agent.filter(|_| verb.main),
+                    };
+                    let own = if verb.main { form } else { Form::Finite };
+                    self.page.write(&conjugate(
+                        verb,
+                        own,
+                        self.tense,
+                        self.is_plural(verb, clause),
+                    ));
+                    form = if form == Form::Still { Form::Finite } else { form };
+                }
+            }
         }
-        let mut aim = |fits: &dyn Fn(&Template) -> bool| {
-            let fitting: Vec<_> = aims.iter().filter(|it| fits(it)).collect();
-            let template = (*fitting.choose(&mut self.rng)?).clone();
-            Some(Clause { template, fillers: fillers(goal.atom), undone: false })
+    }
+
+    pub fn is_plural(&self, verb: &Verb, clause: &Clause) -> bool {
+        match verb.number {
+            Number::Singular => false,
+            Number::Plural => true,
+            Number::Of(slot) => match clause.things(slot) {
+                [only] => self.page.is_plural(*only),
+                things => things.len() > 1,
+            },
+        }
+    }
+
+    /// Says a goal as what `agent` is to do.
+    pub fn aims(&mut self, goal: &[Truth<'a>], agent: Option<ThingId>) {
+        self.page.coming = agent.filter(|&it| !self.page.has_mentioned(it));
+        for (index, &part) in goal.iter().enumerate() {
+            self.page.write(separator(index, goal.len()));
+            let see_that = &self.book.fact(part.fact.predicate, part.holds).see_that;
+            let all = self.aims_of(part, agent).map_or(&see_that[..], |it| it.0);
+            let fits = |it: &Template| it.subject().map(|slot| part.fact.args[slot]);
+            let subject = self.aims_of(part, agent).and_then(|it| it.1);
+            if let Some(template) = self.choose(all, |it| fits(it) == subject) {
+                self.predicate(&Clause::of_fact(template, part.fact), Form::Bare, agent);
+            }
+        }
+        self.page.coming = None;
+    }
+
+    /// The best list that has a verb phrase for `agent`, and the subject that it has there.
+    pub fn aims_of(
+        &self,
+        Truth { fact, holds }: Truth,
+        agent: Option<ThingId>,
+    ) -> Option<(&'a [Template], Option<ThingId>)> {
+        let words = self.book.fact(fact.predicate, holds);
+        let own = |it: &Template| it.subject().is_some_and(|slot| Some(fact.args[slot]) == agent);
+        let lists = [&words.aims[..], &words.says[..]];
+        let own = lists.into_iter().find(|list| list.iter().any(own)).map(|list| (list, agent));
+        own.or_else(|| words.aims.iter().any(Template::is_predicate).then_some((lists[0], None)))
+    }
+
+    pub fn wish(&mut self, goal: &[Truth<'a>], who: ThingId) {
+        let state = match goal {
+            &[only] if self.aims_of(only, Some(who)).is_none() => Some(self.fact(only)),
+            _ => None,
         };
-        let own =
-            aim(&|it| it.predicate().is_some_and(|(slot, _)| Some(goal.atom.args[slot]) == agent));
-        let anyones = aim(&|it| matches!(it.0[0], Piece::Verb { .. }));
-        let plain = self.fact(goal);
-        match own {
-            Some(own) => Ok(own),
-            None if agent.is_some() && plain.subject() == agent => Ok(plain),
-            None => anyones.ok_or(plain),
+        match state.filter(|it| it.template.halves().is_some()) {
+            Some(state) => self.infinitive(&state),
+            None => {
+                self.page.write("to ");
+                self.aims(goal, Some(who));
+            }
         }
     }
-}
 
-fn fillers<'p>(fact: &Fact) -> Vec<Filler<'p>> {
-    fact.args.iter().map(|&thing| Filler::Things(vec![thing])).collect()
-}
-
-/// What goes before an item of a list.
-pub fn separator(index: usize, length: usize) -> &'static str {
-    match index {
-        0 => "",
-        _ if index + 1 == length => " and ",
-        _ => ", ",
+    /// `the gate to be open`
+    pub fn infinitive(&mut self, clause: &Clause<'a>) {
+        self.subject_as_object(clause);
+        self.page.write(" to");
+        self.predicate(clause, Form::Bare, None);
     }
 }
 
-/// Whether these pieces carry on the noun phrase before them.
-fn leads_on(rest: &[Piece]) -> bool {
-    match rest {
-        [Piece::Text(gap), Piece::Slot(_), ..] if gap == " and " || gap == ", " => true,
-        [Piece::Text(text), ..] => [", wh", " who", " which"].iter().any(|it| text.starts_with(it)),
-        _ => false,
-    }
-}
-
-/// Whether a slot opens the template, or comes straight before a verb, alone or in a list.
-fn is_subject(pieces: &[Piece], index: usize) -> bool {
-    let is_adverb = |gap: &str| {
-        gap.trim().ends_with("ly")
-            || crate::english::among("also always never soon still", gap.trim())
+pub fn conjugate(verb: &Verb, form: Form, tense: Tense, plural: bool) -> String {
+    let finite = |base: &str, past: &str| match (tense, plural) {
+        (Tense::Past, true) if base == "be" => "were".to_owned(),
+        (Tense::Past, _) => past.to_owned(),
+        (Tense::Present, true) if base == "be" => "are".to_owned(),
+        (Tense::Present, true) => base.to_owned(),
+        (Tense::Present, false) => verbs::third_person(base),
     };
-    match &pieces[index + 1..] {
-        _ if index == 0 => true,
-        [Piece::Text(gap), Piece::Verb { .. }, ..] => {
-            gap == " " || is_adverb(gap) && !gap.trim().contains(' ')
-        }
-        [Piece::Text(gap), Piece::Slot(_), ..] if gap == " and " || gap == ", " => {
-            let opens = !pieces[..index].iter().any(|piece| matches!(piece, Piece::Verb { .. }));
-            opens && is_subject(pieces, index + 2)
-        }
-        _ => false,
-    }
-}
-
-fn conjugate(
-    base: &str,
-    past: &str,
-    form: Form,
-    plural: bool,
-    denied: bool,
-    undone: bool,
-) -> String {
-    let past = if base == "be" && plural { "were" } else { past };
-    let adverb = match (denied, undone) {
-        (true, false) => "not ",
-        (false, true) => "no longer ",
-        _ => "",
+    let Verb { base, past, denied, .. } = verb;
+    let not = if *denied { " not" } else { "" };
+    let still = if form == Form::Still { " still" } else { "" };
+    let modal = among(verbs::MODALS, base);
+    let text = match form {
+        Form::Bare if base == "can" => format!("{not} be able to"),
+        Form::Bare => format!("{not} {base}"),
+        Form::Gerund => format!("{not} {}", verbs::gerund(base)),
+        _ if base == "be" || modal => format!("{}{still}{not}", finite(base, past)),
+        _ if *denied => format!("{still} {} not {base}", finite("do", "did")),
+        _ => format!("{still} {}", finite(base, past)),
     };
-    let still = if form == Form::Still { "still " } else { "" };
-    match form {
-        Form::Bare => format!("{adverb}{base}"),
-        Form::Infinitive => format!("{adverb}to {base}"),
-        _ if base == "be" => format!("{past} {still}{adverb}").trim_end().to_owned(),
-        _ if base == "can" && !adverb.is_empty() => format!("{still}could {}", adverb.trim_end()),
-        _ if adverb == "not " => format!("{still}did not {base}"),
-        _ => format!("{still}{adverb}{past}"),
-    }
+    text.trim_start().replace("can not", "cannot")
 }

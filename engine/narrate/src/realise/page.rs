@@ -1,133 +1,178 @@
 //! The text so far, and what a reader of it would take a pronoun to mean.
 
-use std::{collections::HashSet, mem};
+use std::mem;
 
+use rustc_hash::FxHashMap;
 use storyloom_story::{Pronoun, ThingId};
 
 use crate::{
-    Narration,
-    cast::{Cast, Role},
+    Sentence,
     english::{among, capitalised, lexicon, nouns, nouns::Case},
+    phrasebook::{Cast, Role},
+    style::Voice,
 };
 
-pub struct Page<'c> {
-    cast: &'c Cast<'c>,
-    paragraphs: Vec<Vec<String>>,
-    sentences: Vec<String>,
-    sentence: String,
-    introduced: HashSet<ThingId>,
-    /// What this sentence has mentioned, and the one before it.
-    current: Vec<ThingId>,
-    previous: Vec<ThingId>,
-    /// What this sentence mentioned before its subject. A reader does not carry that forward.
-    opening: Vec<ThingId>,
+/// What one sentence has mentioned.
+#[derive(Default)]
+struct Mentions {
+    /// In order, with repeats.
+    things: Vec<ThingId>,
+    /// Those that it called by name, and those that the sentence before it did.
+    named_before: Vec<ThingId>,
+
+    named: Vec<ThingId>,
+    /// Its first subject.
+    subject: Option<ThingId>,
+    /// Whether it has a noun of the template's own, which `it` might also mean.
+    nouns: bool,
+}
+
+pub struct Page<'a> {
+    cast: &'a Cast<'a>,
+    voice: Voice,
+    pub sentences: Vec<Sentence>,
+    /// For each of those, whether it must come straight after the one before.
+    pub leaning: Vec<bool>,
+    /// For each thing that has been mentioned, the first sentence to do so.
+    pub introduced: FxHashMap<ThingId, usize>,
+    /// The sentence in progress.
+    pub sentence: Sentence,
+    pub leans: bool,
+    current: Mentions,
+    previous: Mentions,
     /// Whom a reflexive would mean here, and so whom a plain object pronoun could not.
     pub local: Option<ThingId>,
     /// The subject to come, which an opening phrase may call by its pronoun.
     pub coming: Option<ThingId>,
-    /// Where the last mention ended.
-    mention_end: usize,
-    /// Whether that was a possessive.
-    owning: bool,
+    /// The last subject, if it was called `they`.
+    they: Option<ThingId>,
+    /// Where the last mention ended, and its case.
+    mention: Option<(usize, Case)>,
 }
 
-impl<'c> Page<'c> {
-    pub fn new(cast: &'c Cast) -> Self {
-        let (paragraphs, sentences, sentence, introduced, current, previous) = Default::default();
+impl<'a> Page<'a> {
+    pub fn new(cast: &'a Cast<'a>, voice: Voice) -> Self {
+        let (sentences, leaning, introduced, sentence, current, previous) = Default::default();
+        let (leans, local, coming, they, mention) = Default::default();
         Self {
             cast,
-            paragraphs,
+            voice,
             sentences,
-            sentence,
+            leaning,
             introduced,
+            sentence,
+            leans,
             current,
             previous,
-            opening: Vec::new(),
-            local: None,
-            coming: None,
-            mention_end: 0,
-            owning: false,
+            local,
+            coming,
+            they,
+            mention,
         }
     }
 
-    pub fn is_blank(&self) -> bool {
-        self.paragraphs.is_empty() && self.sentences.is_empty() && self.sentence.is_empty()
+    /// Goes on from other prose, which has introduced some things and just mentioned the `last`.
+    pub fn resume(&mut self, known: impl IntoIterator<Item = ThingId>, last: &[ThingId]) {
+        self.introduced.extend(known.into_iter().map(|thing| (thing, 0)));
+        self.previous = Mentions {
+            things: last.to_vec(),
+            named: last.to_vec(),
+            nouns: true,
+            ..Mentions::default()
+        };
+    }
+
+    pub fn has_mentioned(&self, thing: ThingId) -> bool {
+        self.current.things.contains(&thing)
+    }
+
+    /// Whether a verb would agree with a thing as a plural.
+    pub fn is_plural(&self, thing: ThingId) -> bool {
+        self.cast.member(thing).plural || self.they == Some(thing)
+    }
+
+    /// Writes a template's own words.
+    pub fn words(&mut self, text: &str) {
+        let owned = self.last_mention() == Some(Case::Possessive);
+        self.current.nouns |= owned && !text.trim().is_empty()
+            || text.split(' ').any(|word| among(lexicon::ARTICLES, word));
+        self.write(text);
     }
 
     pub fn write(&mut self, text: &str) {
+        let sentence = &mut self.sentence.text;
         // An aside's closing comma gives way to any other mark.
-        if text.starts_with([',', '.', ';', ':', '!', '?']) && self.sentence.ends_with(',') {
-            self.sentence.pop();
+        if text.starts_with([',', '.', ';', ':', '!', '?']) && sentence.ends_with(',') {
+            sentence.pop();
         }
-        self.sentence.push_str(text);
+        let spaced = sentence.is_empty() || sentence.ends_with(' ');
+        sentence.push_str(if spaced { text.trim_start() } else { text });
     }
 
-    /// Mentions a thing, and gives whether a verb would agree with the mention as a plural.
-    pub fn mention(&mut self, thing: ThingId, case: Case) -> bool {
-        self.refer(thing, case, self.pronoun(thing, case))
-    }
-
-    /// The same where a pronoun would be wrong: in a list, or before `who`.
-    pub fn name(&mut self, thing: ThingId, case: Case) -> bool {
-        self.refer(thing, case, None)
-    }
-
-    fn refer(&mut self, thing: ThingId, case: Case, pronoun: Option<Pronoun>) -> bool {
+    /// Mentions a thing: by a pronoun if that is clear, unless it must be `named`.
+    pub fn mention(&mut self, thing: ThingId, case: Case, named: bool) {
         let member = self.cast.member(thing);
         let determined = self.ends_in_determiner();
-        let reflexive = case == Case::Object && self.local == Some(thing);
+        let reflexive = case == Case::Object && self.local == Some(thing) && !named;
         let pronoun = match reflexive {
-            _ if determined => None,
+            _ if determined || named => None,
             true => member.pronoun.or(Some(Pronoun::They)),
-            false => pronoun,
+            false => self.pronoun(thing, case),
         };
         let text = match pronoun {
             Some(pronoun) => {
+                self.leans |= !self.has_mentioned(thing);
                 nouns::inflect(pronoun, if reflexive { Case::Reflexive } else { case }).to_owned()
             }
-            None => match (self.introduced.insert(thing), case) {
-                (_, Case::Possessive) if determined => self.bare(&member.possessive),
-                _ if determined => self.bare(&member.later),
-                (true, Case::Possessive)
-                    if member.first != member.later && !member.first.contains(',') =>
-                {
-                    nouns::possessive(&member.first, member.plural)
-                }
-                (_, Case::Possessive) => member.possessive.clone(),
-                (true, _) if member.first.contains(',') => {
-                    format!("{},", member.first.trim_end_matches(','))
-                }
-                (true, _) => member.first.clone(),
-                (false, _) => member.later.clone(),
-            },
+            None => self.name(thing, case, determined),
         };
         self.write(&text);
-        (self.mention_end, self.owning) = (self.sentence.len(), case == Case::Possessive);
-        let list = if self.coming.is_some() { &mut self.opening } else { &mut self.current };
-        if !list.contains(&thing) && self.coming != Some(thing) {
-            list.push(thing);
+        self.mention = Some((self.sentence.text.len(), case));
+        self.current.things.push(thing);
+        self.current.named.extend(pronoun.is_none().then_some(thing));
+        if case == Case::Subject {
+            self.current.subject.get_or_insert(thing);
+            self.they = Some(thing).filter(|_| pronoun == Some(Pronoun::They));
         }
         if case == Case::Subject || case == Case::Object && member.role == Role::Character {
             self.local = Some(thing);
         }
-        pronoun.map_or(member.plural, |pronoun| pronoun == Pronoun::They)
+    }
+
+    fn name(&mut self, thing: ThingId, case: Case, determined: bool) -> String {
+        let member = self.cast.member(thing);
+        let aside = member.first.text.contains(',');
+        let is_new = !self.introduced.contains_key(&thing);
+        self.introduced.entry(thing).or_insert(self.sentences.len());
+        let name = match is_new {
+            true if !(determined || aside && case == Case::Possessive) => &member.first,
+            false if self.voice.short_names => &member.short,
+            _ => &member.full,
+        };
+        let text = if case == Case::Possessive { &name.possessive } else { &name.text };
+        match determined {
+            true => self.bare(text),
+            false if is_new && text.contains(',') => format!("{},", text.trim_end_matches(',')),
+            false => text.clone(),
+        }
     }
 
     fn last_word(&self) -> &str {
-        self.sentence.trim_end().rsplit(' ').next().unwrap_or_default()
+        self.sentence.text.trim_end().rsplit(' ').next().unwrap_or_default()
     }
 
-    fn ends_in_mention(&self) -> bool {
-        self.mention_end > 0 && self.sentence.trim_end().len() == self.mention_end
+    /// The case of the mention that the sentence ends in.
+    fn last_mention(&self) -> Option<Case> {
+        self.mention.filter(|it| it.0 == self.sentence.text.trim_end().len()).map(|it| it.1)
     }
 
     /// Whether the template has supplied the article, as in `the {item}` and `{who's} {item}`.
     fn ends_in_determiner(&self) -> bool {
         let word = self.last_word();
-        match self.ends_in_mention() {
-            true => self.owning,
+        match self.last_mention() {
+            Some(case) => case == Case::Possessive,
             // "Gave her {item}" needs its article.
-            false => among(lexicon::ARTICLES, word) && !among("her some", word),
+            None => among(lexicon::ARTICLES, word) && !among("her some", word),
         }
     }
 
@@ -138,72 +183,89 @@ impl<'c> Page<'c> {
         if !among("a an", self.last_word()) {
             return noun.to_owned();
         }
-        self.sentence.truncate(self.sentence.trim_end().len() - self.last_word().len());
+        self.sentence.text.truncate(self.sentence.text.trim_end().len() - self.last_word().len());
         nouns::indefinite(noun)
     }
 
+    /// Whether a thing's pronoun could be taken to mean the other.
+    pub fn is_rival(&self, thing: ThingId, other: ThingId) -> bool {
+        let (member, rival) = (self.cast.member(thing), self.cast.member(other));
+        other != thing
+            && match (member.pronoun, rival.role) {
+                (_, Role::Place) => false,
+                // A `they` could be read as any two characters together.
+                (Some(Pronoun::They), Role::Character) => true,
+                _ if rival.pronoun.is_none() => member.role == Role::Character,
+                _ => rival.pronoun == member.pronoun,
+            }
+    }
+
     /// The thing's pronoun, if here it could mean nothing else.
-    pub fn pronoun(&self, thing: ThingId, case: Case) -> Option<Pronoun> {
+    fn pronoun(&self, thing: ThingId, case: Case) -> Option<Pronoun> {
         let member = self.cast.member(thing);
         let pronoun = member.pronoun.filter(|_| member.role != Role::Place)?;
         // "Held up it" and "gave him it" are not English.
-        if case == Case::Object
-            && (self.ends_in_mention() || among(lexicon::PARTICLES, self.last_word()))
-        {
+        let adjoins = self.last_mention().is_some() || among(lexicon::PARTICLES, self.last_word());
+        if case == Case::Object && adjoins {
             return None;
         }
-        let earlier = match self.current.contains(&thing) || self.coming == Some(thing) {
-            true => &[][..],
-            false if self.previous.contains(&thing) || self.opening.contains(&thing) => {
-                &self.previous
-            }
-            false => return None,
+        let (current, previous) = (&self.current, &self.previous);
+        let is_rival = |&other: &ThingId| self.is_rival(thing, other);
+        let latest = current.things.iter().rposition(|&it| it == thing);
+        if let Some(latest) =
+            latest.filter(|_| case == Case::Possessive && self.local == Some(thing))
+        {
+            return (!current.things[latest..].iter().any(is_rival)).then_some(pronoun);
+        }
+        // Only a subject goes on and on as a pronoun, so that no name is left far behind.
+        let named = previous.named.contains(&thing) || previous.named_before.contains(&thing);
+        let is_near = previous.things.contains(&thing) && (named || case == Case::Subject);
+        let reaches = self.voice.far_pronouns && (pronoun, case) != (Pronoun::It, Case::Possessive);
+        // A reader does not know that the genie is `it`, and would take "his" for its own.
+        let doer = self
+            .local
+            .filter(|&it| it != thing && self.cast.member(it).pronoun == Some(Pronoun::It));
+        if case == Case::Possessive && doer.is_some_and(|it| self.cast.is(it, Role::Character)) {
+            return None;
+        }
+        let earlier = match latest {
+            Some(_) => None,
+            None if self.coming == Some(thing) => Some(previous),
+            None if reaches && is_near => Some(previous),
+            None => return None,
         };
-        let is_rival = |&other: &ThingId| {
-            let rival = self.cast.member(other);
-            other != thing
-                && rival.role != Role::Place
-                && !(case == Case::Object && self.local == Some(other))
-                && rival.pronoun.map_or(member.role == Role::Character, |it| it == pronoun)
+        // In "Bram asked Cy to help him", Cy would have been "himself".
+        let exempt = self.local.filter(|_| case == Case::Object && current.subject == Some(thing));
+        let is_clear = |said: &Mentions| {
+            let has_place = || said.things.iter().any(|&it| self.cast.is(it, Role::Place));
+            let crowded = said.nouns || said.subject != Some(thing) && has_place();
+            !(pronoun == Pronoun::It && crowded
+                || said.things.iter().filter(|&&it| Some(it) != exempt).any(is_rival))
         };
-        // A singular "they" could be read as any two characters together.
-        let others = || self.current.iter().chain(&self.opening).chain(earlier);
-        let crowd = pronoun == Pronoun::They
-            && others().any(|&it| it != thing && self.cast.is(it, Role::Character));
-        (!crowd && !others().any(is_rival)).then_some(pronoun)
+        (is_clear(current) && earlier.is_none_or(is_clear)).then_some(pronoun)
     }
 
     pub fn end_sentence(&mut self) {
-        if self.sentence.is_empty() {
-            return;
-        }
-        if !self
-            .sentence
-            .trim_end_matches(['"', '”', '\'', '’', ')'])
-            .ends_with(['.', '!', '?', '…'])
-        {
+        let end = self.sentence.text.trim_end_matches(['"', '”', '\'', '’', ')']);
+        if !end.ends_with(['.', '!', '?', '…']) {
             self.write(".");
         }
-        self.sentences.push(capitalised(&mem::take(&mut self.sentence)));
+        let next = Sentence { paragraph: self.sentence.paragraph, ..Sentence::default() };
+        let sentence = mem::replace(&mut self.sentence, next);
+        self.sentences.push(Sentence { text: capitalised(&sentence.text), ..sentence });
+        self.leaning.push(mem::take(&mut self.leans));
+        self.current.named_before = mem::take(&mut self.previous.named);
         self.previous = mem::take(&mut self.current);
-        self.opening.clear();
-        (self.local, self.mention_end) = (None, 0);
+        (self.local, self.they, self.mention) = (None, None, None);
     }
 
-    /// Ends the sentence, and lets no later pronoun reach back past it.
+    /// Lets no later pronoun reach back past here.
     pub fn start_afresh(&mut self) {
-        self.end_sentence();
-        self.previous.clear();
+        self.previous = Mentions::default();
     }
 
     pub fn end_paragraph(&mut self) {
         self.start_afresh();
-        if !self.sentences.is_empty() {
-            self.paragraphs.push(mem::take(&mut self.sentences));
-        }
-    }
-
-    pub fn finish(self) -> Narration {
-        Narration { paragraphs: self.paragraphs }
+        self.sentence.paragraph = self.sentences.last().map_or(0, |last| last.paragraph + 1);
     }
 }

@@ -5,6 +5,7 @@ mod write;
 
 use std::collections::BTreeMap;
 
+use storyloom_narrate::{Doubt, Narration, Sentence};
 use storyloom_sdk::RequestKind;
 use storyloom_story::{Plan, Rules};
 
@@ -15,7 +16,7 @@ use crate::{Constraints, Generator, History, Observer, Params, Result};
 pub struct Tell {
     /// How many stories.
     pub count: usize,
-    /// For a planner, what counts as a story; with none, the settings or else the world say.
+    /// What counts as a story; with none, the settings or else the world say.
     pub rules: Option<Rules>,
     /// For a planner, what is asked of a story besides what the world asks.
     pub constraints: Constraints,
@@ -45,11 +46,30 @@ impl Default for Tell {
 pub struct Story {
     /// The prose.
     pub text: String,
-    /// From a planner, the validated events with their links and frames.
+    /// The events with their links and frames: from a planner, validated and in the order of the
+    /// text; from a text model that has a world, those that were read back.
     pub plan: Option<Plan>,
+    /// Where there is a plan, each sentence with what it tells.
+    pub sentences: Vec<Sentence>,
+    /// What could not be read back.
+    pub doubts: Vec<Doubt>,
     /// A planner's counts of its work. From a text model, `sentences` is how many it added and
-    /// `ended` is 1 if it ended the story itself.
+    /// `ended` is 1 if it ended the story itself. Where the text was read back, `understood` counts
+    /// sentences, and `valid` is 1 if all of it was read and is a story of the world.
     pub stats: BTreeMap<String, u64>,
+}
+
+impl Story {
+    /// A story of which only the text is known.
+    pub(crate) fn of_text(text: String, stats: BTreeMap<String, u64>) -> Self {
+        Self { text, plan: None, sentences: Vec::new(), doubts: Vec::new(), stats }
+    }
+
+    /// A plan, as it has been narrated.
+    pub fn told(plan: Plan, narration: Narration, stats: BTreeMap<String, u64>) -> Self {
+        let story = Self::of_text(narration.text(), stats);
+        Self { plan: Some(plan), sentences: narration.sentences, ..story }
+    }
 }
 
 impl Generator {
@@ -80,7 +100,7 @@ impl Generator {
 }
 
 /// The `index`th output of SplitMix64, so that neighbouring seeds share no stories.
-fn derive(seed: u64, index: usize) -> u64 {
+pub(crate) fn derive(seed: u64, index: usize) -> u64 {
     let mut z = seed.wrapping_add((index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
     z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);

@@ -1,8 +1,8 @@
 //! A planner's stories: plan, validate, narrate.
 
-use std::fmt::Display;
+use std::{collections::BTreeMap, fmt::Display};
 
-use storyloom_narrate::narrate;
+use storyloom_narrate::{Narrator, Order, Telling, arrange};
 use storyloom_sdk::{Answer, Call, Plotted, Request, RequestKind};
 use storyloom_story::{Effort, NamedStep, Plan, Rejection, Rules, Step, Validator, World};
 
@@ -33,6 +33,24 @@ impl Generator {
                 "{name} is a planner: name a world for it to tell (see `storyloom tell --help`)"
             )));
         };
+        let style = self.style(params)?;
+        self.find_plans(world, tell, params, observer, &mut |plan, stats| {
+            let telling = Telling { seed: derive(params.seed, *found), ..Telling::default() };
+            let narration = Narrator::new(world, &style).narrate(&plan, telling);
+            each(Story::told(plan, narration, stats));
+            *found += 1;
+        })
+    }
+
+    /// Hands over each plan once it has been validated, with each thread of it together.
+    pub(crate) fn find_plans(
+        &self,
+        world: &World,
+        tell: &Tell,
+        params: &Params,
+        observer: &dyn Observer,
+        each: &mut (dyn FnMut(Plan, BTreeMap<String, u64>) + Send),
+    ) -> Result<()> {
         // A planner reads all constraints from its world, so the caller's need one of their own.
         let constrained;
         let planner = if tell.constraints.is_empty() {
@@ -51,18 +69,18 @@ impl Generator {
             seed: params.seed,
         };
         let job = Job::new(observer, params.time_limit.or(Some(SEARCH_LIMIT)));
+        let mut found = 0;
         planner.call(&call, &job, &mut |answer| {
             let Answer::Plan(Plotted { steps, branches, stats }) = answer else {
                 return Err(self.stray_answer());
             };
-            if *found == tell.count {
+            if found == tell.count {
                 return Err(self.stray_answer());
             }
             let story = storyloom_story::Story { steps, branches };
             let plan = self.judge(world, rules, &history, &story)?;
-            let text = narrate(world, &plan, derive(params.seed, *found)).text();
-            each(Story { text, plan: Some(plan), stats });
-            *found += 1;
+            each(arrange(&plan, Order::Threads), stats);
+            found += 1;
             Ok(())
         })
     }

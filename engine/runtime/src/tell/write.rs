@@ -3,7 +3,9 @@
 use storyloom_sdk::{Answer, Call, Options, Progress, Request, RequestKind};
 
 use super::{Story, Tell, derive};
-use crate::{Error, Generator, History, Observer, Params, Result, host::Job};
+use crate::{
+    Error, Generator, History, Observer, Params, Result, Silent, host::Job, prose::ReadBack,
+};
 
 impl Generator {
     pub(super) fn write_stories(
@@ -23,6 +25,11 @@ impl Generator {
         }
         let options = self.options(RequestKind::Continue, params)?;
         let job = Job::new(observer, params.time_limit);
+        let read_back = |world| {
+            let rules = tell.rules.unwrap_or(self.settings.rules_for(world));
+            ReadBack::new(world, rules, &*self.style(params)?)
+        };
+        let mut reader = self.world().map(read_back).transpose()?;
         let (mut capped, mut dry) = (0, 0);
         while *found < tell.count {
             let mut draft = Draft { text: tell.opening.trim().to_owned(), ..Draft::default() };
@@ -32,7 +39,12 @@ impl Generator {
                 let full = draft.sentences == tell.max_sentences;
                 capped += usize::from(!draft.ended && full);
                 dry += usize::from(!draft.ended && !full);
-                each(draft.into());
+                let mut story = draft.into();
+                // What was written in time is read, whatever the clock says now.
+                reader
+                    .iter_mut()
+                    .try_for_each(|it| it.complete(&mut story, &Job::new(&Silent, None)))?;
+                each(story);
             }
             outcome?;
             *found += 1;
@@ -114,6 +126,6 @@ struct Draft {
 impl From<Draft> for Story {
     fn from(Draft { text, sentences, ended }: Draft) -> Self {
         let stats = [("sentences", sentences as u64), ("ended", ended.into())];
-        Self { text, plan: None, stats: stats.map(|(name, n)| (name.to_owned(), n)).into() }
+        Self::of_text(text, stats.map(|(name, n)| (name.to_owned(), n)).into())
     }
 }

@@ -1,0 +1,216 @@
+//! One event or goal as a question, and as an answer.
+
+use std::str::FromStr;
+
+use storyloom_story::{ThingId, Value, did_you_mean};
+
+use super::{Clause, Form, Realiser, clause::conjugate};
+use crate::{
+    discourse::Motive,
+    english::{nouns::Case, separator},
+    template::{Piece, Template},
+};
+
+/// The kinds of question that QUEST models.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    /// "Why did Aladdin slay the dragon?" "Because ..."
+    Why,
+    /// "How did Aladdin slay the dragon?"
+    How,
+    /// "When did Aladdin slay the dragon?" "After ..."
+    When,
+    /// "What enabled Aladdin to slay the dragon?"
+    Enablement,
+    /// "What was the consequence of Aladdin slaying the dragon?" "As a result, ..."
+    Consequence,
+}
+
+impl Question {
+    /// Every kind.
+    pub const ALL: [Self; 5] =
+        [Self::Why, Self::How, Self::When, Self::Enablement, Self::Consequence];
+
+    /// The name that users write.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Why => "why",
+            Self::How => "how",
+            Self::When => "when",
+            Self::Enablement => "enablement",
+            Self::Consequence => "consequence",
+        }
+    }
+}
+
+impl FromStr for Question {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Self::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names = Self::ALL.map(Self::name);
+            let hint = did_you_mean(name, names);
+            format!("a question is one of {}, not `{name}`{hint}", names.join(", "))
+        })
+    }
+}
+
+/// What a question asks about, or an answer gives. Indices are those of the plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Node {
+    /// An event: "Aladdin slew the dragon".
+    Event(usize),
+    /// An actor's goal of taking part in an event: "Aladdin wanted to slay the dragon".
+    Deed(usize, ThingId),
+    /// The goal of a frame: "Aladdin wanted to be rid of the genie".
+    Goal(usize),
+}
+
+impl<'a> Realiser<'a> {
+    pub fn question(mut self, kind: Question, node: Node) -> String {
+        let asks = match kind {
+            Question::Why => "why",
+            Question::How => "how",
+            _ => "when",
+        };
+        match (self.told(node), kind) {
+            (Err(who), _) => {
+                let (before, after) = match kind {
+                    Question::Enablement => ("what led ".to_owned(), " to want "),
+                    Question::Consequence => {
+                        ("what was the consequence of ".to_owned(), " wanting ")
+                    }
+                    Question::How => ("how did ".to_owned(), " come to want "),
+                    _ => (format!("{asks} did "), " want "),
+                };
+                self.page.write(&before);
+                self.wanting(who, after, node);
+            }
+            (Ok(clause), _)
+                if clause.template.subjects().is_empty() && !clause.is_simple()
+                    || clause.template.halves().is_none() =>
+            {
+                self.page.write(&match kind {
+                    Question::Enablement => "what brought it about that ".to_owned(),
+                    Question::Consequence => "what was the consequence when ".to_owned(),
+                    _ => format!("{asks} was it that "),
+                });
+                self.clauses(&[clause]);
+            }
+            (Ok(clause), Question::Enablement) => {
+                self.page.write("what enabled ");
+                self.infinitive(&clause);
+            }
+            (Ok(clause), Question::Consequence) => {
+                self.page.write("what was the consequence of ");
+                self.subject_as_object(&clause);
+                self.predicate(&clause, Form::Gerund, None);
+            }
+            (Ok(clause), _) => {
+                self.page.write(asks);
+                self.inverted(&clause);
+            }
+        }
+        self.page.write("?");
+        self.only_sentence()
+    }
+
+    pub fn answer(mut self, kind: Question, node: Node) -> String {
+        self.page.write(match kind {
+            Question::Why => "because ",
+            Question::When => "after ",
+            Question::Consequence => "as a result, ",
+            Question::How | Question::Enablement => "",
+        });
+        match self.told(node) {
+            Ok(clause) => self.clauses(&[clause]),
+            Err(who) => self.wanting(who, " wanted ", node),
+        }
+        self.only_sentence()
+    }
+
+    /// The clause of an event, or else whose goal the node is.
+    fn told(&mut self, node: Node) -> Result<Clause<'a>, ThingId> {
+        self.page.resume(self.concerned(node), &[]);
+        match node {
+            Node::Event(event) => Ok(self.plain_event(event)),
+            Node::Deed(_, who) => Err(who),
+            Node::Goal(frame) => Err(self.plan.frames[frame].actor),
+        }
+    }
+
+    /// All that a node's words may mention, none of which needs an introduction here.
+    fn concerned(&self, node: Node) -> Vec<ThingId> {
+        match node {
+            Node::Event(event) | Node::Deed(event, _) => {
+                let event = &self.plan.events[event];
+                let things = event.step.args.iter().flat_map(|arg| match arg {
+                    Value::Thing(thing) => std::slice::from_ref(thing),
+                    Value::Goal(goal) => &goal.atom.args,
+                });
+                things.chain(&event.actors).copied().collect()
+            }
+            Node::Goal(frame) => {
+                let motive = Motive::of(&self.plan.frames[frame]);
+                motive.parts().flat_map(|it| it.fact.args.clone()).chain([motive.who]).collect()
+            }
+        }
+    }
+
+    fn plain_event(&mut self, event: usize) -> Clause<'a> {
+        self.event(&self.plan.events[event], |it: &Template| it.halves().is_some())
+    }
+
+    /// `did Aladdin slay the dragon`, `was Aladdin seen`
+    fn inverted(&mut self, clause: &Clause<'a>) {
+        let Some((subject, predicate)) = clause.template.halves() else { return };
+        let first = predicate.iter().position(|it| matches!(it, Piece::Verb(_)));
+        match first.map(|at| (&predicate[at], &predicate[at + 1..])) {
+            Some((Piece::Verb(verb), rest)) if verb.base == "be" => {
+                let verb = conjugate(verb, Form::Finite, self.tense, self.is_plural(verb, clause));
+                self.page.write(&format!(" {verb} "));
+                self.pieces(subject, clause, Form::Finite, None);
+                self.pieces(rest, clause, Form::Finite, None);
+            }
+            _ => {
+                self.page.write(" did ");
+                self.pieces(subject, clause, Form::Finite, None);
+                self.predicate(clause, Form::Bare, None);
+            }
+        }
+    }
+
+    /// A character, a form of `want`, and what is wanted.
+    fn wanting(&mut self, who: ThingId, verb: &str, node: Node) {
+        self.page.mention(who, Case::Subject, true);
+        self.page.write(verb);
+        let clause = match node {
+            Node::Goal(frame) => {
+                return self
+                    .wish(&Vec::from_iter(Motive::of(&self.plan.frames[frame]).parts()), who);
+            }
+            Node::Event(event) | Node::Deed(event, _) => self.plain_event(event),
+        };
+        let subjects = clause.template.subjects().into_iter();
+        let mut others: Vec<_> = subjects.flat_map(|slot| clause.things(slot)).copied().collect();
+        if others.contains(&who) {
+            others.retain(|&it| it != who);
+            self.page.write("to");
+            self.predicate(&clause, Form::Bare, None);
+            for (index, &other) in others.iter().enumerate() {
+                self.page.write(if index == 0 { " with " } else { separator(index, others.len()) });
+                self.page.mention(other, Case::Object, true);
+            }
+        } else if clause.template.halves().is_some() {
+            self.infinitive(&clause);
+        } else {
+            self.page.write("to see that ");
+            self.clauses(&[clause]);
+        }
+    }
+
+    fn only_sentence(mut self) -> String {
+        self.page.end_sentence();
+        self.page.sentences.pop().unwrap_or_default().text
+    }
+}

@@ -1,0 +1,163 @@
+//! Prose that the narrator did not write.
+
+use crate::*;
+
+/// Reads a text after the first steps of the paper's story. Gives its events, and its doubts.
+fn after(world: &World, steps: usize, text: &str) -> (Vec<String>, Vec<Doubt>) {
+    let style = try_style("choose { names = 'full' }").unwrap();
+    let history = &real_steps(&papers(world, MOTIVATED))[..steps];
+    let plan = Validator::new(world, Rules::Causal).unwrap().describe(history).unwrap();
+    let so_far = Narrator::new(world, &style).narrate(&plan, seeded(0)).text();
+    let reading = read(&mut Reader::new(world, &[]).unwrap(), &format!("{so_far}\n\n{text}"));
+    assert_eq!(&reading.steps[..steps], history);
+    let show = |step| {
+        let NamedStep { action, args } = world.name_step(step);
+        format!("{action}, {}", args.join(", "))
+    };
+    (reading.steps[steps..].iter().map(show).collect(), reading.doubts)
+}
+
+/// How many paraphrases are read rightly, left unread in whole or in part, and misread.
+fn tally(parity: usize) -> [usize; 3] {
+    let (world, mut counts) = (aladdin(), [0; 3]);
+    let lines = include_str!("paraphrases.txt").lines().filter(|it| !it.starts_with('#'));
+    for line in lines.skip(parity).step_by(2) {
+        let [steps, text, expected] = line.split(" | ").collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
+        let (events, _) = after(&world, steps.parse().unwrap(), text);
+        let expected: Vec<_> = expected.split("; ").filter(|&it| it != "-").collect();
+        let mut left = expected.iter();
+        let verdict = match events.iter().all(|event| left.any(|it| event.starts_with(it))) {
+            true => usize::from(events.len() < expected.len()),
+            false => 2,
+        };
+        counts[verdict] += 1;
+        if verdict > 0 {
+            eprintln!("{}: {text} {events:?}", ["", "unread", "misread"][verdict]);
+        }
+    }
+    counts
+}
+
+#[test]
+fn the_paraphrases_are_read_as_well_as_the_manual_says() {
+    let [tuned, unseen] = [0, 1].map(|half| tally(half).map(|it| it.to_string()).join(" | "));
+    for row in [format!("| Used in tuning | {tuned} |"), format!("| Held out | {unseen} |")] {
+        assert!(include_str!("../../../../docs/reading.md").contains(&row), "{row}");
+    }
+}
+
+#[test]
+fn wishes_orders_denials_and_statements_are_understood_and_are_not_events() {
+    let world = aladdin();
+    for text in [
+        "Aladdin wanted to slay the dragon and cut the dragon down.",
+        "Aladdin did not slay the dragon.",
+        "Aladdin didn't slay the dragon.",
+        "Aladdin will slay the dragon.",
+        "Aladdin planned to draw his sword, slay the dragon and take the lamp.",
+        "The dragon guarded the lamp.",
+        "Would Aladdin slay the dragon?",
+    ] {
+        assert_eq!(after(&world, 3, text), (vec![], vec![]), "{text}");
+    }
+}
+
+#[test]
+fn what_only_resembles_an_event_is_never_taken_for_it() {
+    let world = aladdin();
+    for text in [
+        "\"Slay the dragon!\" cried Aladdin.",
+        "\"Listen. Aladdin slew the dragon. It is true.\"",
+        "Slay the dragon.",
+        "A friend of Aladdin slew the dragon.",
+        "Aladdin's brother slew the dragon.",
+        "Aladdin slew the dragon's pet.",
+        "Aladdin slew a wolf.",
+        "Aladdin slew no dragon.",
+        "No knight slew the dragon.",
+        "Aladdin slew the dragon in a dream.",
+        "Aladdin drew his sword.",
+        "Aladdin cut the dragon's hair.",
+        "Aladdin played with the dragon.",
+        "Aladdin rode past the castle.",
+        "Aladdin pretended to slay the dragon.",
+        "Aladdin either slew the dragon or rode to the castle.",
+        "Nobody believed that Aladdin slew the dragon and rode to the castle.",
+        "Aladdin hid, and a stranger slew the dragon.",
+        "Aladdin hid without slaying the dragon.",
+        "The king was bored. He slew the dragon.",
+        "The dragon slew Aladdin.",
+    ] {
+        assert_eq!(after(&world, 3, text).0, [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn what_is_unmatched_ambiguous_or_impossible_is_reported_with_its_line() {
+    let world = aladdin();
+    let text = "It rained\nfrogs.\r\n\r\nThe knight rode to the mountains.\nAladdin slew the dragon. Hassan\n\
+                rode to the mountains and burnt the village.";
+    let reading = read(&mut Reader::new(&world, &[]).unwrap(), text);
+    let found = reading.doubts.iter().map(|it| (reading.lines[it.sentence], it.trouble));
+    use Trouble::*;
+    assert_eq!(
+        Vec::from_iter(found),
+        [(1, Unmatched), (4, Ambiguous), (5, Impossible), (5, Unmatched)]
+    );
+    assert_tells(&reading.doubts[1].message, &["fits both (travel Aladdin", "(travel Zahra"]);
+    assert_tells(
+        &reading.doubts[2].message,
+        &["(slay Aladdin \"the dragon\"", "cannot happen: it needs (at "],
+    );
+    assert_tells(&reading.doubts[3].message, &["\"burnt the village\" matches nothing"]);
+    assert_eq!((reading.steps.len(), reading.understood()), (1, 1));
+}
+
+#[test]
+fn a_pronoun_with_two_possible_meanings_is_reported() {
+    let (events, doubts) =
+        after(&aladdin(), 0, "Aladdin and Hassan lived in the castle. He rode to the mountains.");
+    assert!(events.is_empty() && doubts[0].trouble == Trouble::Ambiguous, "{doubts:?}");
+}
+
+#[test]
+fn a_world_can_list_wordings_that_are_only_read() {
+    let world = lua("local who = kind 'Person' local ada = who.named 'Ada' who = who 'who'
+        action 'sail' { who, by = who, says = '{who} [sail]', reads = '{who} [weigh] anchor' } ending {}");
+    assert_eq!(read(&mut Reader::new(&world, &[]).unwrap(), "Ada weighs anchor.").steps.len(), 1);
+}
+
+#[test]
+fn the_next_sentence_takes_up_the_texts_tense_names_and_pronouns() {
+    let (world, style) = (aladdin(), stock("tale"));
+    let reading = read(&mut Reader::new(&world, &[]).unwrap(), "Aladdin rides to the mountains.");
+    for seed in 0..10 {
+        let next = Narrator::new(&world, &style).go_on(&reading, &papers(&world, CONTROL), 1, seed);
+        assert_tells(
+            &next.text,
+            &["He |he ", "slays a dragon|draws his sword and cuts a dragon down"],
+        );
+    }
+}
+
+#[test]
+fn no_jumble_of_words_makes_it_panic_or_read_an_event_that_cannot_happen() {
+    use rand::{SeedableRng, seq::IndexedRandom};
+
+    let (world, style) = (aladdin(), stock("tale"));
+    let told = Narrator::new(&world, &style).narrate(&papers(&world, MOTIVATED), seeded(0)).text();
+    let odd = "' 's \" n't ; ( ) ? who that , , and and of then to having been by they her İ é's managed after before";
+    let words: Vec<_> = told.split_whitespace().chain(odd.split(' ').cycle().take(150)).collect();
+    let (mut reader, random) =
+        (Reader::new(&world, &[]).unwrap(), &mut rand_chacha::ChaCha8Rng::seed_from_u64(0));
+    for length in (1..40).cycle().take(3000) {
+        let text = Vec::from_iter((0..length).map(|_| *words.choose(random).unwrap())).join(" ");
+        let steps = read(&mut reader, &text).steps;
+        assert!(
+            steps.is_empty()
+                || Validator::new(&world, Rules::Causal).unwrap().begin(&steps).is_ok()
+        );
+    }
+}
