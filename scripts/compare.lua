@@ -1,61 +1,79 @@
 -- In one world, how do a planner, an RNN and retrieval compare?
--- The planner tells stories, the other two learn from them, and then each tells fresh ones.
+-- The planner tells stories and the other two learn from some. Then all three tell new stories,
+-- finish openings that none of those had, and suggest next sentences.
+
+local baselines, plots = require "baselines", require "plots"
 
 local set = options {
   world = { default = "aladdin", help = "A bundled world's name, or a Lua world's file" },
-  train = { default = 200, min = 1, help = "How many of the planner's stories to train on" },
-  fresh = { default = 50, min = 1, help = "How many stories each generator tells to be measured" },
-  -- A world has few phrases, so any short run of words is in some training story.
-  passage = { default = 32, min = 1, max = 1000, help = "How many words in a row count as copied" },
+  stories = { default = 200, min = 3, help = "How many stories the planner tells, to train on or hold out" },
+  items = { default = 30, min = 2, help = "The most items in each table" },
+  opening = { default = 6, min = 1, help = "How many steps a held-out opening has" },
 }
 
----Asks for each story separately, so that a generator is free to repeat itself.
----@param teller Generator
----@param count integer
----@return Story[] stories
----@return number[] milliseconds
-local function draw(teller, count)
-  local stories, milliseconds = {}, {}
-  for i = 1, count do
-    local started = clock()
-    stories[i] = tell(teller)[1]
-    milliseconds[i] = 1000 * (clock() - started)
-  end
-  return stories, milliseconds
-end
+local place = world(set.world)
+local planner = generator("ipocl", place)
+local told = gather(planner, { count = set.stories })
+local seen, openings = plots.hold_out(place, told, { steps = set.opening, count = set.items })
 
-local planner = generator("ipocl", world(set.world))
-local seen = draw(planner, set.train)
-local tellers = {
-  planner,
-  train("rnn", { stories = seen }),
-  train("retrieval", { stories = seen }),
+local rnn = train("rnn", { stories = seen })
+local retrieval = train("retrieval", { stories = seen })
+local judge = train("rnn", { stories = seen, seed = 1, options = { cell = "gru" } })
+local length = #sentences(seen[1])
+local notes = {
+  ("The models learnt from %d stories. The planner knows the world's rules, so it is a ceiling."):format(#seen),
 }
 
-local rows = {}
-for i, teller in ipairs(tellers) do
-  local stories, milliseconds = draw(teller, set.fresh)
-  rows[i] = {
-    generator = teller.name,
-    words = metrics.length(stories),
-    distinct = metrics.distinct(stories),
-    unique_trigrams = metrics.unique_ngrams(stories, 3),
-    copied = metrics.copied_ngrams(stories, seen, set.passage),
-    replayed = metrics.replayed(stories, seen),
-    median_ms = metrics.percentile(milliseconds, 50),
+---@param title string
+---@param items GivenItem[]
+---@param generators (Row|Generator)[]
+local function stories(title, items, generators)
+  local new, success = { "new_plot", known = seen }, { "success", known = seen }
+  experiment {
+    title = set.world .. ": " .. title,
+    task = "tell",
+    world = place,
+    items = items,
+    generators = { { "ipocl (ceiling)", planner }, rnn, retrieval, table.unpack(generators) },
+    against = "retrieval",
+    max_sentences = 3 * length,
+    metrics = { "understood", "valid", "ending", new, success, "motivated", "quest", "variety", "length", "latency" },
+    notes = notes,
   }
 end
 
-report {
-  title = ("%s: %d stories each, after training on %d"):format(set.world, set.fresh, set.train),
-  columns = {
-    "generator",
-    { "words", digits = 1 },
-    "distinct",
-    "unique_trigrams",
-    "copied",
-    "replayed",
-    { "median_ms", digits = 1 },
+local blank, whole = {}, {}
+for index, opening in ipairs(openings) do
+  blank[index], whole[index] = {}, opening.after .. " " .. opening.truth
+end
+local random = baselines.random(seen, length)
+stories("whole stories", blank, { random })
+stories("stories from held-out openings", openings, { random, baselines.last(length), baselines.truth() })
+
+experiment {
+  title = set.world .. ": the next sentence of held-out stories",
+  items = passages(whole, { count = set.items, context = 1000 }),
+  corpus = seen,
+  generators = {
+    planner,
+    rnn,
+    retrieval,
+    baselines.random(seen),
+    baselines.last(),
+    baselines.truth(),
   },
-  rows = rows,
+  against = "retrieval",
+  metrics = {
+    "edit_rate",
+    { "fit", judge = judge },
+    "entities",
+    "overlap",
+    "repetition",
+    "copied",
+    "rarity",
+    "unique_trigrams",
+    "length",
+    "latency",
+  },
+  notes = { "The planner suggests only events, while the true text also tells motives and results." },
 }

@@ -4,7 +4,7 @@
 ---@alias OptionValue boolean|number|string
 
 ---A string, or anything with a `text`.
----@alias Text string|Story|Suggestion
+---@alias Text string|Story|Suggestion|Drawn
 
 ---@class (exact) OptionDeclaration
 ---@field help string One line on what it does
@@ -34,9 +34,15 @@ function world(name, problem, words) end
 
 ---Reads the stories of a corpus file or folder.
 ---@param name string
----@param layout? Layout
+---@param layout? Layout|{ most: integer } With `most`, at most so many, evenly spaced
 ---@return string[]
 function corpus(name, layout) end
+
+---Reads some columns of a CSV or TSV file, by their headings. A blank cell is an error.
+---@param name string
+---@param columns string[]
+---@return table<string, string>[]
+function records(name, columns) end
 
 ---@class Generator
 ---@field name string Its plugin's name
@@ -57,7 +63,7 @@ function generator(name, world) end
 ---@field layout? Layout How the files of both are laid out
 ---@field from? Generator A model of the same plugin to go on from, which is left as it is
 
----Trains a plugin, and opens the model.
+---Trains a plugin, unless the run already has that model, and opens it. With no `seed` it has the run's.
 ---@param plugin string
 ---@param request TrainRequest
 ---@return Generator
@@ -146,55 +152,11 @@ function sentences(text) end
 ---@return string[]
 function words(text) end
 
----The seconds since the protocol began, with the time spent in generators.
----@return number
-function clock() end
-
----Each gives nil when there is nothing to measure.
-metrics = {}
-
----The mean number of words in a text.
----@param texts Text[]
----@return number?
-function metrics.length(texts) end
-
----Different texts ÷ all texts.
----@param texts Text[]
----@return number?
-function metrics.distinct(texts) end
-
----Different n-grams ÷ all n-grams, pooled over the texts.
----@param texts Text[]
----@param n integer
----@return number?
-function metrics.unique_ngrams(texts, n) end
-
----The share of the texts' n-grams that some source also has.
----@param texts Text[]
----@param sources Text[]
----@param n integer
----@return number?
-function metrics.copied_ngrams(texts, sources, n) end
-
----The share of the texts that are a source, word for word.
----@param texts Text[]
----@param sources Text[]
----@return number?
-function metrics.replayed(texts, sources) end
-
----@param values number[]
----@return number?
-function metrics.mean(values) end
-
----@param values number[]
----@param percent number From 0 to 100
----@return number?
-function metrics.percentile(values, percent) end
-
 ---@class (exact) Report
 ---@field title? string The protocol's name by default
 ---@field columns (string|{ [1]: string, digits: integer })[] In order; 3 digits by default
 ---@field rows table<string, OptionValue?>[] Each by the columns' names
+---@field notes? string[] Shown under it
 
 ---Adds a table to the results.
 ---@param table Report

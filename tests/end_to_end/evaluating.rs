@@ -12,28 +12,6 @@ report { title = set.title, columns = { "said" }, rows = { { said = said.text } 
 "#;
 
 #[test]
-fn compare_puts_all_three_generators_in_one_table() {
-    let user = User::new();
-    let rows = user.run("eval compare --json --set train=20 --set fresh=4 --set rnn.epochs=2");
-    let rows = rows.records();
-    let names: Vec<_> = rows.iter().map(|row| &row["generator"]).collect();
-    assert_eq!(names, ["ipocl", "rnn", "retrieval"]);
-    for column in ["words", "distinct", "replayed", "median_ms"] {
-        assert!(rows.iter().all(|row| row[column].is_number()), "{column}: {rows:?}");
-    }
-    assert_eq!(user.list("."), ["fair.lua", "tales.jsonl"]);
-}
-
-#[test]
-fn compare_names_its_device_once_and_keeps_the_epochs_in_a_log() {
-    let user = User::new();
-    let run = user.run("eval compare --set train=5 --set fresh=2 --set rnn.epochs=2 --out run");
-    let said = run.exits(0).err;
-    assert!(said.matches("running on").count() == 1 && !said.contains("training loss"), "{said}");
-    assert!(user.read("run/training.log").contains("epoch 2/2: training loss"));
-}
-
-#[test]
 fn options_reach_the_protocol_and_its_plugins() {
     let user = User::with_parrot();
     user.write("study/mine.lua", PROTOCOL);

@@ -11,7 +11,7 @@ mod watch;
 use std::process::ExitCode;
 
 use clap::Parser;
-use commands::{check, corpus, embed, eval, plugins, score, suggest, tell, train};
+use commands::{check, corpus, embed, eval, plugins, score, suggest, tell, train, worker};
 use console::Console;
 
 /// A narrative engine: it plans stories in scripted worlds, learns from corpora, and compares
@@ -37,6 +37,9 @@ enum Command {
     Eval(eval::Args),
     /// List the generator plugins, with their options
     Plugins(plugins::Args),
+    /// Run one plugin for another storyloom process
+    #[command(hide = true)]
+    Worker(worker::Args),
 }
 
 const EXIT_CODES: &str = "\
@@ -50,6 +53,10 @@ Exit codes:
 
 fn main() -> ExitCode {
     let command = Command::parse();
+    // The console starts a thread, which would take the signals that a worker blocks.
+    if matches!(command, Command::Worker(_)) {
+        worker::block_signals();
+    }
     let console = &Console::new();
     let outcome = match command {
         Command::Tell(args) => tell::run(&args, console),
@@ -61,6 +68,7 @@ fn main() -> ExitCode {
         Command::Embed(args) => embed::run(&args, console),
         Command::Eval(args) => eval::run(&args, console),
         Command::Plugins(args) => plugins::run(&args, console),
+        Command::Worker(args) => worker::run(&args),
     };
     match console.finish(outcome) {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,16 +1,20 @@
-//! Where a run keeps its tables, stories and models.
+//! A run's folder: a store of models and outputs, and the results that were last made from it.
 //!
-//! A run writes into `unfinished/`, and only one that succeeds replaces the results before it.
+//! The store only grows, and shards share it. Results are written into `unfinished/`, and only a
+//! run that succeeds replaces those before it.
 
 use std::{
     cell::Cell,
-    fs::{self, File, OpenOptions},
+    env,
+    fs::{self, File, OpenOptions, TryLockError},
     io::{self, Write},
     path::{Path, PathBuf},
+    thread,
+    time::Duration,
 };
 
 use serde::{Deserialize, Serialize};
-use storyloom_runtime::{Error, Result};
+use storyloom_runtime::{Digest, Error, Observer, Result};
 use tempfile::TempDir;
 
 const FORMAT: u32 = 1;
@@ -19,69 +23,92 @@ const FORMAT: u32 = 1;
 const MARKER: &str = "run.json";
 const UNFINISHED: &str = "unfinished";
 
-pub const SETTINGS: &str = "settings.json";
+pub const MODELS: &str = "models";
+pub const OUTPUTS: &str = "outputs";
+
+pub const RECORD: &str = "record.json";
+pub const HTML: &str = "report.html";
+pub const TABLES: &str = "tables";
 pub const TABLES_JSON: &str = "tables.jsonl";
 pub const TABLES_TEXT: &str = "tables.txt";
+pub const TABLES_MARKDOWN: &str = "tables.md";
+pub const TABLES_LATEX: &str = "tables.tex";
+pub const EXPERIMENTS: &str = "experiments";
 pub const STORIES: &str = "stories";
-pub const MODELS: &str = "models";
-pub const TRAINING_LOG: &str = "training.log";
-const RESULTS: [&str; 6] = [SETTINGS, TABLES_JSON, TABLES_TEXT, STORIES, MODELS, TRAINING_LOG];
+const RESULTS: &[&str] = &[
+    RECORD,
+    HTML,
+    TABLES,
+    TABLES_JSON,
+    TABLES_TEXT,
+    TABLES_MARKDOWN,
+    TABLES_LATEX,
+    EXPERIMENTS,
+    STORIES,
+];
 
 #[derive(Serialize, Deserialize)]
 struct Marker {
     format: u32,
 }
 
-pub enum Folder {
-    /// Holds the models until the run ends.
-    Temporary(TempDir),
-    Kept {
-        out: PathBuf,
-        /// Whether this run has written anything. Until then `unfinished/` is the last run's.
-        begun: Cell<bool>,
-        _lock: File,
-    },
+pub struct Folder {
+    root: PathBuf,
+    /// Takes the results of a run that keeps none.
+    discard: Option<TempDir>,
+    /// Whether this run has written a result. Until then `unfinished/` is the last run's.
+    begun: Cell<bool>,
+    _lock: File,
 }
 
 impl Folder {
-    /// `named` is what the user gave the protocol to read.
-    pub fn open(out: Option<&Path>, named: impl IntoIterator<Item = PathBuf>) -> Result<Self> {
-        let Some(out) = out else {
-            let folder = TempDir::with_prefix("storyloom-");
-            return Ok(Self::Temporary(folder.map_err(Error::file(std::env::temp_dir()))?));
-        };
-        let lock = claim(out)?;
+    /// A run that `keeps` results has the folder to itself. `named` is what the user gave it to read.
+    pub fn open(
+        root: &Path,
+        keeps: bool,
+        named: impl IntoIterator<Item = PathBuf>,
+    ) -> Result<Self> {
+        let _lock = claim(root, keeps)?;
+        let discard = (!keeps).then(temporary).transpose()?;
         // These would be gone before the protocol came to ask for them.
-        named.into_iter().try_for_each(|input| keep_apart(&input, out, &[UNFINISHED]))?;
-        Ok(Self::Kept { out: out.to_owned(), begun: Cell::new(false), _lock: lock })
+        let mut named = named.into_iter().filter(|_| keeps);
+        named.try_for_each(|input| keep_apart(&input, root, &[UNFINISHED]))?;
+        Ok(Self { root: root.to_owned(), discard, begun: Cell::new(false), _lock })
     }
 
-    /// The path for one of this run's files, in a folder that exists.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Whether its results outlast the run.
+    pub fn is_kept(&self) -> bool {
+        self.discard.is_none()
+    }
+
+    /// The place in a part of the store for what a plugin made of the inputs that have this hash.
+    pub fn stored(&self, part: &str, plugin: &str, inputs: Digest) -> Result<PathBuf> {
+        let part = self.root.join(part);
+        fs::create_dir_all(&part).map_err(Error::file(&part))?;
+        Ok(part.join(format!("{}-{inputs:.16}", plugin.replace('.', "_"))))
+    }
+
+    /// The path for one of this run's results, in a folder that exists.
     pub fn path(&self, name: impl AsRef<Path>) -> Result<PathBuf> {
-        let path = match self {
-            Self::Temporary(folder) => folder.path().join(name),
-            Self::Kept { out, begun, .. } => {
-                if !begun.get() {
-                    remove(&out.join(UNFINISHED))?;
-                    begun.set(true);
-                }
-                out.join(UNFINISHED).join(name)
-            }
-        };
+        let results = self.discard.as_ref().map_or(&*self.root, TempDir::path).join(UNFINISHED);
+        if !self.begun.get() {
+            remove(&results)?;
+            self.begun.set(true);
+        }
+        let path = results.join(name);
         let parent = path.parent().unwrap_or(&path);
         fs::create_dir_all(parent).map_err(Error::file(parent))?;
         Ok(path)
     }
 
-    /// Adds lines to one of this run's files, if the run is kept.
-    pub fn append(
-        &self,
-        name: impl AsRef<Path>,
-        lines: impl Iterator<Item = String>,
-    ) -> Result<()> {
-        if let Self::Kept { .. } = self {
+    /// Adds to one of this run's results, if those are kept.
+    pub fn write(&self, name: impl AsRef<Path>, text: &str) -> Result<()> {
+        if self.is_kept() {
             let path = self.path(name)?;
-            let text: String = lines.map(|line| line + "\n").collect();
             let file = OpenOptions::new().create(true).append(true).open(&path);
             file.and_then(|mut file| file.write_all(text.as_bytes())).map_err(Error::file(path))?;
         }
@@ -90,28 +117,54 @@ impl Folder {
 
     /// Fails if finishing this run would delete something that it reads.
     pub fn spare(&self, input: &Path) -> Result<()> {
-        let Self::Kept { out, .. } = self else { return Ok(()) };
-        keep_apart(input, out, &RESULTS)
-    }
-
-    /// Where a run that did not finish has left something.
-    pub fn leftovers(&self) -> Option<PathBuf> {
-        let Self::Kept { out, begun, .. } = self else { return None };
-        begun.get().then(|| out.join(UNFINISHED))
+        if self.is_kept() { keep_apart(input, &self.root, RESULTS) } else { Ok(()) }
     }
 
     /// Puts this run's results in the place of the last.
     pub fn finish(&self) -> Result<()> {
-        let Self::Kept { out, .. } = self else { return Ok(()) };
         for name in RESULTS {
-            let (new, place) = (self.path(name)?, out.join(name));
+            let (new, place) = (self.path(name)?, self.root.join(name));
             remove(&place)?;
             if new.exists() {
                 fs::rename(new, &place).map_err(Error::file(place))?;
             }
         }
-        remove(&out.join(UNFINISHED))
+        remove(&self.root.join(UNFINISHED))
     }
+}
+
+pub fn temporary() -> Result<TempDir> {
+    TempDir::with_prefix("storyloom-").map_err(Error::file(env::temp_dir()))
+}
+
+/// Waits until no other process is making this part of the store. The turn lasts as long as the file.
+pub fn wait_for_turn(place: &Path, observer: &dyn Observer) -> Result<File> {
+    let path = place.with_extension("turn");
+    let file = File::create(&path).map_err(Error::file(&path))?;
+    let mut has_said = false;
+    while let Err(TryLockError::WouldBlock) = file.try_lock() {
+        if observer.cancelled() {
+            return Err(Error::Interrupted);
+        } else if !std::mem::replace(&mut has_said, true) {
+            observer.log(&format!("waiting for another shard to make {}", place.display()));
+        }
+        thread::sleep(Duration::from_millis(100));
+    }
+    Ok(file)
+}
+
+/// Fails unless this is a run's folder, of a format that this version knows.
+pub fn check_is_run(root: &Path) -> Result<()> {
+    let marker = fs::read(root.join(MARKER)).ok().and_then(|it| serde_json::from_slice(&it).ok());
+    let why = match marker {
+        Some(Marker { format: FORMAT }) => return Ok(()),
+        Some(Marker { format }) => {
+            format!("it has format {format}, and this version knows {FORMAT}")
+        }
+        None if root.is_dir() => "it holds other files, or none".to_owned(),
+        None => "there is no such folder".to_owned(),
+    };
+    Err(Error::input(format!("{} cannot be used as a run's folder: {why}", root.display())))
 }
 
 /// Fails if `input` lies in one of these parts of `out`.
@@ -127,35 +180,27 @@ fn keep_apart(input: &Path, out: &Path, parts: &[&str]) -> Result<()> {
     Ok(())
 }
 
-/// Takes a folder that is new, empty or an earlier run's, and keeps other runs out of it.
-fn claim(out: &Path) -> Result<File> {
-    let refuse =
-        |why: &str| Error::input(format!("cannot keep the run in {}: {why}", out.display()));
-    let marker = out.join(MARKER);
-    fs::create_dir_all(out).map_err(|cause| refuse(&cause.to_string()))?;
-    if fs::read_dir(out).map_err(Error::file(out))?.next().is_none() {
-        let write = || fs::write(&marker, serde_json::to_vec(&Marker { format: FORMAT })?);
-        write().map_err(Error::file(&marker))?;
-    }
-    let foreign = || refuse("it holds other files; name a new or empty folder");
-    let file = OpenOptions::new().read(true).write(true).open(&marker).map_err(|cause| {
-        if cause.kind() == io::ErrorKind::NotFound {
-            foreign()
-        } else {
-            Error::file(&marker)(cause)
+/// Takes a folder that is new, empty or an earlier run's.
+fn claim(root: &Path, alone: bool) -> Result<File> {
+    let path = root.join(MARKER);
+    let open =
+        || OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&path);
+    let mark = || {
+        fs::create_dir_all(root)?;
+        // Shards start together. One may find another's marker still empty, and writes the same.
+        if fs::read_dir(root)?.next().is_none() || path.metadata().is_ok_and(|it| it.len() == 0) {
+            open()?.write_all(&serde_json::to_vec(&Marker { format: FORMAT })?)?;
         }
-    })?;
-    match serde_json::from_reader(&file).map_err(|_| foreign())? {
-        Marker { format: FORMAT } => {}
-        Marker { format } => {
-            return Err(refuse(&format!(
-                "it has format {format}, and this version knows {FORMAT}"
-            )));
-        }
-    }
+        io::Result::Ok(())
+    };
+    mark().map_err(Error::file(root))?;
+    check_is_run(root)?;
+    let file = open().map_err(Error::file(&path))?;
     // Some network file systems have no locks, and that alone is no reason to stop.
-    if let Err(fs::TryLockError::WouldBlock) = file.try_lock() {
-        return Err(refuse("another run is using it"));
+    if let Err(TryLockError::WouldBlock) =
+        if alone { file.try_lock() } else { file.try_lock_shared() }
+    {
+        return Err(Error::input(format!("another run is using {}", root.display())));
     }
     Ok(file)
 }

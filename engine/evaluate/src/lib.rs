@@ -1,18 +1,27 @@
 //! Runs Lua protocols, which train and call generators, measure what they write, and report tables.
 //!
-//! [`evaluate`] is the way in. What a protocol can call is in `api`, the files that it can reach
-//! are decided in `access`, and what is kept of a run is in `folder`.
+//! [`evaluate`] is the way in. What a protocol can call is in `api`, and the files that it can reach
+//! are decided in `access`. An `experiment` puts the same items to each generator and applies the
+//! [`metrics`]; [`statistics`] sums them up, and a [`Table`] gives them in any form. What is kept of
+//! a run is in its `folder`.
 
 #![forbid(unsafe_code)]
 
 mod access;
 mod api;
 pub mod believability;
+mod experiment;
 mod folder;
+mod merge;
 pub mod metrics;
+mod models;
+mod passages;
+mod quiet;
+mod record;
+mod report;
 mod run;
 pub mod statistics;
-mod table;
 
+pub use experiment::Shard;
+pub use report::{Cell, Column, Figure, Role, Table, page};
 pub use run::{Evaluation, Outcome, evaluate};
-pub use table::{Cell, Column, Table};

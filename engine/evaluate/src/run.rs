@@ -1,7 +1,8 @@
 //! One run of a protocol, from its file to its tables.
 
 use std::{
-    path::PathBuf,
+    cell::OnceCell,
+    path::{Path, PathBuf},
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering},
@@ -11,23 +12,56 @@ use std::{
     time::Duration,
 };
 
-use storyloom_runtime::{Assignment, Engine, Error, Observer, Result};
-use storyloom_script::{Limits, Options, Sandbox, Sources};
+use storyloom_runtime::{Assignment, Digest, Engine, Error, Observer, Result, Workers};
+use storyloom_script::{Limits, Options, Sandbox, Script, Sources};
+use tempfile::TempDir;
 
-use crate::{Table, api::Session, folder::Folder};
+use crate::{
+    Shard, Table,
+    api::Session,
+    folder::{self, Folder, HTML},
+    merge::merge,
+    record::Record,
+};
 
 /// How long a protocol's own code may run, unless the settings' time limit is longer.
 const LUA_TIME: Duration = Duration::from_secs(10);
 
 /// What to run. The seed, the time limit and the plugins' options come from the engine's settings.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug)]
 pub struct Evaluation {
     /// A Lua file, or the name of a bundled protocol.
     pub protocol: PathBuf,
     /// The protocol's options, as the user typed them. It may read the paths among their values.
     pub options: Vec<Assignment>,
-    /// A folder in which to keep the tables, stories and models.
+    /// A folder in which to keep the run. What it already holds is not made again.
     pub out: Option<PathBuf>,
+    /// How experiments run their generators.
+    pub workers: Workers,
+    /// The part of each experiment's items to store outputs for. A shard measures nothing.
+    pub shard: Option<Shard>,
+    /// Other runs' folders, whose models and outputs are copied in first.
+    pub merge: Vec<PathBuf>,
+    /// Whether requests that are stored as failed are made again.
+    pub retry: bool,
+    /// Stands in for `out` for as long as this value lives, so that running it again is quick.
+    scratch: OnceCell<TempDir>,
+}
+
+impl Evaluation {
+    /// A whole run of a protocol with its default options, which keeps nothing.
+    pub fn new(protocol: PathBuf, workers: Workers) -> Self {
+        let (options, merge, scratch) = Default::default();
+        Self { protocol, options, out: None, workers, shard: None, merge, retry: false, scratch }
+    }
+
+    fn root(&self) -> Result<&Path> {
+        match (&self.out, self.scratch.get()) {
+            (Some(out), _) => Ok(out),
+            (None, Some(scratch)) => Ok(scratch.path()),
+            (None, None) => folder::temporary().map(|new| self.scratch.get_or_init(|| new).path()),
+        }
+    }
 }
 
 /// What came of a run.
@@ -89,26 +123,54 @@ fn run(
         engine.plugin(plugin)?;
     }
     let named = evaluation.options.iter().map(|option| option.value.to_string().into());
-    let folder = Folder::open(evaluation.out.as_deref(), named)?;
+    let keeps = evaluation.out.is_some() && evaluation.shard.is_none();
+    let folder = Folder::open(evaluation.root()?, keeps, named)?;
+    evaluation.merge.iter().try_for_each(|other| merge(other, &folder))?;
+
     let sandbox = Sandbox::new(&script, &options)?;
-    let session =
-        Session::new(engine, observer, evaluation, &script, &folder, sandbox.clock(), options);
-    let result = session.run(&sandbox);
-    let (tables, sources) = session.into_results();
+    let session = Session::new(engine, observer, evaluation, &script, &folder, &sandbox, options);
+    let result = session.run();
+    let [stored, new] = session.tally();
+    let (tables, sources, mut record) = session.into_results();
     outcome.tables = tables;
     outcome.sources.extend(sandbox.sources());
     outcome.sources.extend(sources);
-    // The plugins let go of the models before these move.
-    drop(sandbox);
 
-    if result.is_ok() {
-        if outcome.tables.is_empty() {
-            observer.log(&format!("{} reported no table", script.name()));
+    if stored + new > 0 {
+        let kept = evaluation.out.as_ref().map(|out| format!(" in {}", out.display()));
+        observer.log(&format!(
+            "requests: {new} made, {stored} already stored{}",
+            kept.unwrap_or_default()
+        ));
+    }
+    if result.is_err() {
+        if let Some(out) = evaluation.out.as_ref().filter(|_| stored + new > 0) {
+            observer.log(&format!("the same command goes on from what is in {}", out.display()));
         }
-        return folder.finish();
+        return if observer.cancelled() { Err(Error::Interrupted) } else { result };
     }
-    if let Some(leftovers) = folder.leftovers() {
-        observer.log(&format!("what was done so far is kept in {}", leftovers.display()));
+    if evaluation.shard.is_some() {
+        outcome.tables.clear();
+        observer
+            .log("this shard is done; once all are, the same command without `--shard` reports");
+    } else if outcome.tables.is_empty() {
+        observer.log(&format!("{} reported no table", script.name()));
     }
-    if observer.cancelled() { Err(Error::Interrupted) } else { result }
+    if keeps {
+        note_scripts(&mut record, &script, &sandbox.sources())?;
+        record.write(&outcome.tables, &folder)?;
+        folder.finish()?;
+        observer.log(&format!("the report is {}", folder.root().join(HTML).display()));
+    }
+    Ok(())
+}
+
+fn note_scripts(record: &mut Record, script: &Script, read: &Sources) -> Result<()> {
+    if let Script::Embedded { name, source } = script {
+        record.scripts.insert(name.clone(), Digest::of_bytes(source.as_bytes()));
+    }
+    for file in read.paths().filter(|file| file.is_file()) {
+        record.scripts.insert(file.display().to_string(), Digest::of_file(file)?);
+    }
+    Ok(())
 }

@@ -131,6 +131,8 @@ pub struct Identity {
     pub world: Option<Digest>,
     /// The rules that a planner keeps to.
     pub rules: Option<&'static str>,
+    /// The hash of the style that a planner's stories are told in.
+    pub style: Option<Digest>,
     /// The options that the request reads, from wherever they were set.
     pub options: Options,
     /// The device that was asked for.
@@ -143,6 +145,7 @@ impl Generator {
     pub fn identity(&self, request: RequestKind, params: &Params) -> Result<Identity> {
         let Declaration { name, version, .. } = self.plugin().declaration();
         let world = self.world().filter(|_| self.plans());
+        let style = world.map(|_| self.style(params)).transpose()?;
         Ok(Identity {
             engine: env!("CARGO_PKG_VERSION"),
             plugin: name.clone(),
@@ -151,6 +154,7 @@ impl Generator {
             model: self.model_digest()?,
             world: world.map(Digest::of_world),
             rules: world.map(|world| self.settings.rules_for(world).name()),
+            style: style.map(|style| Digest::of_bytes(format!("{style:?}").as_bytes())),
             options: self.options(request, params)?,
             device: self.settings.device.unwrap_or_default(),
         })

@@ -62,6 +62,11 @@ impl Class {
     }
 }
 
+/// Whether a word, in any letter case, is an English article, pronoun, auxiliary or the like.
+pub fn is_function_word(word: &str) -> bool {
+    Class::of(word).contains(Class::FUNCTION)
+}
+
 /// A short word in lower case, packed so that looking it up allocates nothing.
 fn key(word: &str) -> Option<u128> {
     let pack = |key, byte: u8| key << 8 | u128::from(byte.to_ascii_lowercase());

@@ -20,6 +20,7 @@ mod token;
 pub use corpus::{Corpus, Format, Layout, Separator, Sheet, Stories, Story, csv};
 pub use decode::{Encoding, MAX_TEXT_BYTES, read_standard_input, read_text};
 pub use duplicates::{Duplicates, MAX_SKETCHES, Overlap};
+pub use english::is_function_word;
 pub use error::Error;
 pub use sentence::{ends_sentence, for_each_paragraph, paragraphs, sentences};
 pub use spacing::{detokenise, join};

@@ -9,3 +9,4 @@ pub mod score;
 pub mod suggest;
 pub mod tell;
 pub mod train;
+pub mod worker;

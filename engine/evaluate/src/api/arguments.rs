@@ -53,6 +53,46 @@ impl Named {
         let value = self.table.as_ref().map_or(Ok(Value::Nil), |table| table.raw_get(key))?;
         read(&value, &format!("`{key}` of {}", self.what))
     }
+
+    /// What one of a few words stands for.
+    pub fn choice<T: Copy>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
+        let Some(word) = self.get::<Option<String>>(key)? else { return Ok(None) };
+        let chosen = choices.iter().find(|choice| choice.0 == word).map(|choice| Some(choice.1));
+        chosen.ok_or_else(|| {
+            let (what, words) =
+                (&self.what, Vec::from_iter(choices.iter().map(|it| it.0)).join(", "));
+            Error::runtime(format!("`{key}` of {what} must be one of {words}, not `{word}`"))
+        })
+    }
+}
+
+/// One of a list that is written `"name"` or `{ "name", second, key = value }`.
+pub struct Entry {
+    pub name: String,
+    pub second: Value,
+    pub rest: Named,
+}
+
+impl Entry {
+    pub fn new(value: &Value, what: &str, known: &[&str]) -> Result<Self> {
+        value.as_table().map_or(Ok(()), |table| check_keys(table, what, known))?;
+        Self::head(value, what)
+    }
+
+    /// For when the name says which keys there may be, so that they cannot be checked yet.
+    pub fn head(value: &Value, what: &str) -> Result<Self> {
+        let rest = Named { table: value.as_table().cloned(), what: what.to_owned() };
+        let (name, second) = match &rest.table {
+            Some(table) if table.raw_len() > 2 => {
+                return Err(Error::runtime(format!(
+                    "in {what}, values after the second go by name"
+                )));
+            }
+            Some(table) => (table.raw_get(1)?, table.raw_get(2)?),
+            None => (value.clone(), Value::Nil),
+        };
+        Ok(Self { name: read(&name, &format!("the name that begins {what}"))?, second, rest })
+    }
 }
 
 /// The entries of a table whose keys are all names, in the order of those.
@@ -69,6 +109,9 @@ pub fn entries(table: &Table, what: &str) -> Result<Vec<(String, Value)>> {
 /// A whole number from 1 up to a limit far above real use.
 #[derive(Clone, Copy)]
 pub struct Count<const MOST: usize = 1_000_000>(pub NonZeroUsize);
+
+/// The same from 0.
+pub struct Whole<const MOST: usize = 100_000>(pub usize);
 
 /// A string, or the `text` of a told story or a suggestion.
 pub struct Text(pub String);
@@ -131,6 +174,16 @@ impl<const MOST: usize> Argument for Count<MOST> {
     fn read(value: &Value) -> Option<Self> {
         let count = usize::try_from(i64::read(value)?).ok().filter(|&count| count <= MOST)?;
         count.try_into().ok().map(Self)
+    }
+}
+
+impl<const MOST: usize> Argument for Whole<MOST> {
+    fn expected() -> String {
+        format!("a whole number from 0 to {MOST}")
+    }
+
+    fn read(value: &Value) -> Option<Self> {
+        usize::try_from(i64::read(value)?).ok().filter(|&count| count <= MOST).map(Self)
     }
 }
 

@@ -3,9 +3,7 @@
 use std::{path::Path, slice};
 
 use serde_json::json;
-use storyloom_runtime::{
-    Assignment, Gap, Params, Plugin, Start, Stories, Story, Tell, Training, check_options,
-};
+use storyloom_runtime::{Assignment, Gap, Params, Plugin, Story, Tell, check_options};
 use storyloom_script::{
     make_strict,
     mlua::{Error, IntoLua, Lua, Result, Table, UserDataRef, Value},
@@ -15,32 +13,18 @@ use storyloom_sdk::{Continuation, Declaration, OptionSpec, OptionType, OptionVal
 
 use super::{
     Session,
-    arguments::{Argument, Count, Named, Text, Texts, entries, read},
+    arguments::{Count, Named, Text, Texts, entries, read},
     inputs::{Generator, layout},
-    quiet::Quiet,
     shaping, story,
 };
-use crate::folder::{MODELS, STORIES, TRAINING_LOG};
+use crate::{
+    experiment::announce_device,
+    folder::STORIES,
+    models::{Provenance, Recipe},
+};
 
 /// As many numbers as the sandbox can hold.
 const MOST_EMBEDDED: usize = 1 << 24;
-
-/// Stories to train on.
-enum Material {
-    /// The name of a corpus file or folder.
-    Corpus(String),
-    Texts(Texts),
-}
-
-impl Argument for Material {
-    fn expected() -> String {
-        format!("the name of a corpus, or {}", Texts::expected())
-    }
-
-    fn read(value: &Value) -> Option<Self> {
-        String::read(value).map(Self::Corpus).or_else(|| Texts::read(value).map(Self::Texts))
-    }
-}
 
 impl Session<'_> {
     pub(super) fn train(&self, lua: &Lua, (plugin, given): (Value, Value)) -> Result<Generator> {
@@ -52,35 +36,32 @@ impl Session<'_> {
         )?;
         let (train, valid) = (given.get("stories")?, given.get::<Option<_>>("valid")?);
         let layout = layout(&given.get("layout")?)?;
-        let no_model = || Error::runtime("`from` of `train` must be a generator with a model");
         let from = given.get::<Option<UserDataRef<Generator>>>("from")?;
-        let from =
-            from.map(|it| it.0.model().map(Path::to_owned).ok_or_else(no_model)).transpose()?;
+        if from.as_ref().is_some_and(|from| from.0.model().is_none()) {
+            return Err(Error::runtime("`from` of `train` must be a generator with a model"));
+        }
         let plugin = self.perform(lua, || self.engine.plugin(&name))?;
-        let params = self.params(lua, &plugin, &given)?;
-        let model = format!("{}-{}", plugin.declaration().name, self.requests.get());
-        let stories = |material| match material {
-            Material::Corpus(name) => self.open_corpus(&name, &layout).map(Stories::Files),
-            Material::Texts(texts) => Ok(Stories::Texts(texts.0.into())),
-        };
+        let mut params = self.plugin_options(lua, &plugin, &given)?;
+        // A model's seed does not depend on what came before, so that it is found again.
+        params.seed =
+            given.get::<Option<i64>>("seed")?.map_or(params.seed, |it| mix(params.seed, it as u64));
         self.perform(lua, || {
-            let training = Training {
-                train: stories(train)?,
-                valid: valid.map(stories).transpose()?,
-                out: self.folder.path(Path::new(MODELS).join(&model))?,
-                from,
-                start: Start::Fresh,
+            let recipe = Recipe {
+                plugin: &name,
+                train: self.stories(train, &layout)?,
+                valid: valid.map(|valid| self.stories(valid, &layout)).transpose()?,
+                from: from.as_ref().map(|from| &from.0),
+                params,
             };
-            let quiet = Quiet::new(self.observer);
-            let trained = self.engine.train(&name, &training, &params, &quiet);
-            let lines = quiet.into_lines();
-            if trained.is_err() {
-                lines.iter().for_each(|line| self.observer.log(line));
-            }
-            trained?;
-            let lines = lines.into_iter().map(|line| format!("{model}: {line}"));
-            self.folder.append(TRAINING_LOG, lines)?;
-            self.open_generator(&training.out.to_string_lossy(), None)
+            let (model, Provenance { inputs, log }) =
+                recipe.model(self.engine, self.folder, self.observer)?;
+            let devices = log
+                .iter()
+                .filter_map(|line| announce_device(line, &self.harness.devices, self.observer));
+            let made = json!({ "inputs": inputs, "devices": Vec::from_iter(devices) });
+            let name = model.file_name().unwrap_or_default().display().to_string();
+            self.record.borrow_mut().models.insert(name, made);
+            self.engine.open(&model.to_string_lossy(), None).map(Generator)
         })
     }
 
@@ -118,7 +99,8 @@ impl Session<'_> {
             let file = Path::new(STORIES).join(format!("{}.jsonl", generator.name()));
             let line =
                 |story: &Story| json!({ "request": self.requests.get(), "text": story.text });
-            self.folder.append(file, told.iter().map(|story| line(story).to_string()))?;
+            self.folder
+                .write(file, &String::from_iter(told.iter().map(|it| format!("{}\n", line(it)))))?;
             outcome
         })?;
         told.into_iter().map(|it| story::to_lua(lua, it, generator.0.shared_world())).collect()
@@ -209,13 +191,32 @@ impl Session<'_> {
     fn params(&self, lua: &Lua, plugin: &Plugin, given: &Named) -> Result<Params> {
         let named = given.get::<Option<String>>("style")?;
         let style = named.map(|name| self.style(lua, Some(name))).transpose()?;
-        let mut params = Params { seed: self.draw(given)?, style, ..self.engine.params() };
+        Ok(Params { seed: self.draw(given)?, style, ..self.plugin_options(lua, plugin, given)? })
+    }
 
+    /// The run's seed and time limit, with the `options` that the protocol gives a plugin.
+    pub(super) fn plugin_options(
+        &self,
+        lua: &Lua,
+        plugin: &Plugin,
+        given: &Named,
+    ) -> Result<Params> {
+        let mut params = self.engine.params();
         let options = given.get::<Option<Table>>("options")?;
         for (name, value) in options.map_or(Ok(Vec::new()), |table| entries(&table, "`options`"))? {
             let value: OptionValue = read(&value, &format!("the option `{name}`"))?;
             let option = Assignment { name, value, origin: origin(lua) };
             self.refuse_free_text(plugin, &option)?;
+            let name = plugin.declaration().name.to_lowercase();
+            let overrides = self.engine.settings().overrides.get(&name).into_iter().flatten();
+            for set in overrides.filter(|set| {
+                set.name == option.name && set.value.to_string() != option.value.to_string()
+            }) {
+                let (option, value, own) = (&set.name, &set.value, &option.value);
+                self.observer.log(&format!(
+                    "warning: `--set {name}.{option}={value}` overrides the protocol's {own}"
+                ));
+            }
             params.options.push(option);
         }
         Ok(params)
@@ -227,18 +228,26 @@ impl Session<'_> {
         // Each request is a separate draw unless it names its seed, and `--seed` changes them all.
         let draw =
             given.get::<Option<i64>>("seed")?.map_or(self.requests.get() | 1 << 62, |n| n as u64);
-        Ok(self.engine.params().seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ draw)
+        Ok(mix(self.engine.params().seed, draw))
     }
 
     /// Free text can be a path or an address, through which a protocol would leave its sandbox.
+    /// A list of words that the option's own help has is neither.
     fn refuse_free_text(&self, plugin: &Plugin, option: &Assignment) -> Result<()> {
         let Declaration { name: plugin, options: specs, .. } = plugin.declaration();
+        let value = option.value.to_string();
         let is_free = |spec: &&OptionSpec| {
+            let is_listed = |word| {
+                spec.help
+                    .split([' ', ',', ';', ':'])
+                    .any(|it| it == word && it.chars().all(char::is_alphabetic))
+            };
             spec.accepts == OptionType::Text
+                && !value.split(',').all(|word| !word.is_empty() && is_listed(word))
                 && check_options(plugin, slice::from_ref(spec), [option]).is_ok()
         };
         match specs.iter().find(is_free) {
-            Some(OptionSpec { name, .. }) if !self.access.is_named(&option.value.to_string()) => {
+            Some(OptionSpec { name, .. }) if !self.access.is_named(&value) => {
                 Err(Error::runtime(format!(
                     "{plugin}'s option `{name}` takes free text, so only the user can set it: \
                      `--set {plugin}.{name}=VALUE`"
@@ -247,6 +256,10 @@ impl Session<'_> {
             _ => Ok(()),
         }
     }
+}
+
+fn mix(seed: u64, draw: u64) -> u64 {
+    seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ draw
 }
 
 fn count(given: &Named, key: &str, usual: usize) -> Result<usize> {

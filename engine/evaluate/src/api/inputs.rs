@@ -1,4 +1,4 @@
-//! `world`, `corpus` and `generator`: what a protocol opens by name.
+//! `world`, `corpus`, `records` and `generator`: what a protocol opens by name.
 
 use std::{
     fmt::Display,
@@ -7,15 +7,14 @@ use std::{
     sync::Arc,
 };
 
-use storyloom_runtime::{Error, Result};
+use storyloom_runtime::{Digest, Error, Result, Stories};
 use storyloom_script::mlua::{self, Lua, Table, UserData, UserDataFields, UserDataRef, Value};
 use storyloom_sdk::RequestKind;
-use storyloom_text::{Corpus, Layout};
+use storyloom_text::{Corpus, Layout, Sheet};
 
 use super::{
     Session,
-    arguments::{Handle, Named, read},
-    quiet::Quiet,
+    arguments::{Argument, Count, Handle, Named, Texts, read},
 };
 use crate::access::out_of_reach;
 
@@ -46,17 +45,37 @@ impl Handle for Generator {
     const EXPECTED: &str = "what `generator` or `train` gives";
 }
 
+/// Stories, as a protocol gives them.
+pub enum Material {
+    /// The name of a corpus file or folder.
+    Corpus(String),
+    Texts(Texts),
+}
+
+impl Argument for Material {
+    fn expected() -> String {
+        format!("the name of a corpus, or {}", Texts::expected())
+    }
+
+    fn read(value: &Value) -> Option<Self> {
+        String::read(value).map(Self::Corpus).or_else(|| Texts::read(value).map(Self::Texts))
+    }
+}
+
 /// The `{ format, field, separator }` of a corpus.
 pub(super) fn layout(given: &Value) -> mlua::Result<Layout> {
+    layout_in(&Named::new(given, "a corpus's layout", &["format", "field", "separator"])?)
+}
+
+fn layout_in(given: &Named) -> mlua::Result<Layout> {
     fn parsed<T: FromStr<Err: Display>>(given: &Named, key: &str) -> mlua::Result<Option<T>> {
         let text: Option<String> = given.get(key)?;
         text.map(|text| text.parse().map_err(mlua::Error::runtime)).transpose()
     }
-    let given = Named::new(given, "a corpus's layout", &["format", "field", "separator"])?;
     Ok(Layout {
-        format: parsed(&given, "format")?,
+        format: parsed(given, "format")?,
         field: given.get("field")?,
-        separator: parsed(&given, "separator")?,
+        separator: parsed(given, "separator")?,
     })
 }
 
@@ -76,16 +95,24 @@ impl Session<'_> {
                 self.engine.world(&self.script(&name)?, problem.as_deref(), &self.for_worlds);
             let opened = opened.with_words(words.as_deref(), &self.for_worlds);
             self.sources.borrow_mut().extend(opened.sources);
-            Ok(World(Arc::new(opened.world?)))
+            let world = opened.world?;
+            self.record.borrow_mut().worlds.insert(name.clone(), Digest::of_world(&world));
+            Ok(World(Arc::new(world)))
         })
     }
 
     pub(super) fn corpus(&self, lua: &Lua, (name, given): (Value, Value)) -> mlua::Result<Table> {
         let name: String = read(&name, "the name of a corpus")?;
-        let layout = layout(&given)?;
+        let given = Named::new(&given, "`corpus`", &["format", "field", "separator", "most"])?;
+        let (layout, most) = (layout_in(&given)?, given.get::<Option<Count>>("most")?);
         let corpus = self.perform(lua, || self.open_corpus(&name, &layout))?;
+        let all = self.perform(lua, || Ok(most.map_or(1, |_| corpus.stories().count())))?;
+        let most = most.map_or(all, |most| most.0.get().min(all));
         let texts = lua.create_table()?;
-        let mut stories = corpus.stories();
+        let is_kept = |(at, story): &(usize, std::result::Result<_, _>)| {
+            story.is_err() || at * most % all < most
+        };
+        let mut stories = corpus.stories().enumerate().filter(is_kept).map(|it| it.1);
         // One at a time, so that Lua's memory limit stops a corpus that is too large.
         while let Some(story) = self.perform(lua, || Ok(stories.next().transpose()?))? {
             texts.raw_push(story.text)?;
@@ -110,28 +137,56 @@ impl Session<'_> {
                 }
                 None => name,
             };
-            self.open_generator(&name, world.map(|world| world.0.clone()))
+            self.engine.open(&name, world.map(|world| world.0.clone())).map(Generator)
         })
     }
 
-    /// Opens it in full now, so that the time this takes is not the first request's.
-    pub(super) fn open_generator(
+    /// The rows of a table, each with the cells of these columns, none of which may be blank.
+    pub(super) fn records(
         &self,
-        name: &str,
-        world: Option<Arc<storyloom_story::World>>,
-    ) -> Result<Generator> {
-        let generator = self.engine.open(name, world)?;
-        let quiet = Quiet::new(self.observer);
-        let prepared = generator.prepare(&quiet);
-        for line in quiet.into_lines() {
-            if self.announced.borrow_mut().insert(line.clone()) {
-                self.observer.log(&line);
+        lua: &Lua,
+        (name, columns): (Value, Value),
+    ) -> mlua::Result<Vec<Table>> {
+        let name: String = read(&name, "the name of a table")?;
+        let columns: Vec<String> = read(&columns, "the columns of `records`")?;
+        let (mut sheet, places) = self.perform(lua, || {
+            let (file, encoding) = (self.sheet(&name, None)?, self.engine.settings().encoding);
+            let place = |header: &[String], column: &str| {
+                header.iter().position(|cell| cell.trim().eq_ignore_ascii_case(column))
+            };
+            let known = |cells: &[String]| columns.iter().filter_map(|it| place(cells, it)).count();
+            let sheet = Sheet::open(&file, encoding.unwrap_or_default(), known)?;
+            let lacks = |column: &str| Error::input(format!("{name} has no column `{column}`"));
+            let sheet = sheet.ok_or_else(|| lacks(columns.first().map_or("", |it| it)))?;
+            let places = columns.iter().map(|it| place(&sheet.header, it).ok_or_else(|| lacks(it)));
+            let places = places.collect::<Result<Vec<_>>>()?;
+            self.record.borrow_mut().corpora.insert(name.clone(), Digest::of_file(&file)?);
+            Ok((sheet, places))
+        })?;
+        let mut next = || {
+            let Some((line, cells)) = sheet.row()? else { return Ok(None) };
+            match columns.iter().zip(&places).find(|(_, at)| cells[**at].is_empty()) {
+                Some((column, _)) => {
+                    Err(sheet.problem(line, format!("`{column}` is blank")).into())
+                }
+                None => Ok(Some(Vec::from_iter(places.iter().map(|&at| cells[at].clone())))),
             }
+        };
+        let mut rows = Vec::new();
+        while let Some(cells) = self.perform(lua, &mut next)? {
+            rows.push(lua.create_table_from(columns.iter().map(String::as_str).zip(cells))?);
         }
-        prepared.map(|()| Generator(generator))
+        Ok(rows)
     }
 
-    pub(super) fn open_corpus(&self, name: &str, layout: &Layout) -> Result<Corpus> {
+    pub(super) fn stories(&self, material: Material, layout: &Layout) -> Result<Stories> {
+        match material {
+            Material::Corpus(name) => self.open_corpus(&name, layout).map(Stories::Files),
+            Material::Texts(texts) => Ok(Stories::Texts(texts.0.into())),
+        }
+    }
+
+    fn open_corpus(&self, name: &str, layout: &Layout) -> Result<Corpus> {
         let path = self.access.path(name)?;
         self.sources.borrow_mut().note(&path);
         // Only the user can hand a protocol standard input or a pipe, which may never end.
@@ -145,6 +200,10 @@ impl Session<'_> {
             self.access.confine(name, file)?;
             self.folder.spare(file)?;
             self.sources.borrow_mut().note(file);
+        }
+        if self.folder.is_kept() && !self.record.borrow().corpora.contains_key(name) {
+            let digest = Digest::of_stories(&Stories::Files(corpus.clone()))?;
+            self.record.borrow_mut().corpora.insert(name.to_owned(), digest);
         }
         Ok(corpus)
     }

@@ -1,72 +1,204 @@
-//! `metrics`, `sentences`, `words` and `clock`: the globals that need no engine.
+//! The `metrics` of an experiment: the engine's by their names, and the protocol's own functions.
 
-use std::time::Instant;
+use std::{cell::OnceCell, rc::Rc, sync::Arc};
 
-use storyloom_script::{
-    make_strict,
-    mlua::{Error, Lua, Result, Value},
+use storyloom_runtime::{Digest, Stories};
+use storyloom_script::mlua::{Error, Function, IntoLua, Lua, Result, UserDataRef, Value};
+use storyloom_story::{World, did_you_mean};
+
+use super::{
+    Session,
+    arguments::{Count, Entry, Named, Texts, Whole, read},
+    experiment::{check_names, outside},
+    inputs::Generator,
+    items,
+};
+use crate::{
+    Table,
+    experiment::{COUNTS, FIELDS, Output, Task},
+    metrics::{ANY_TASK, Case, Measure, Metric, likelihood::Criterion, one, story::Critic},
 };
 
-use super::arguments::{Argument, Count, Text, Texts, read};
-use crate::metrics;
-
-/// Reads a metric's arguments from Lua's, and computes it.
-type Metric = fn(&Arguments) -> Result<Option<f64>>;
-
-/// The words in an n-gram. The time taken grows with it, and no clock can stop a metric.
-type Span = Count<1000>;
-
-const METRICS: [(&str, Metric); 7] = [
-    ("length", |a| Ok(metrics::length(&a.texts(0)?))),
-    ("distinct", |a| Ok(metrics::distinct(&a.texts(0)?))),
-    ("unique_ngrams", |a| Ok(metrics::unique_ngrams(&a.texts(0)?, a.get::<Span>(1)?.0))),
-    ("copied_ngrams", |a| {
-        Ok(metrics::copied_ngrams(&a.texts(0)?, &a.texts(1)?, a.get::<Span>(2)?.0))
-    }),
-    ("replayed", |a| Ok(metrics::replayed(&a.texts(0)?, &a.texts(1)?))),
-    ("mean", |a| Ok(metrics::mean(&a.get::<Vec<_>>(0)?))),
-    ("percentile", |a| match a.get(1)? {
-        percent @ 0.0..=100.0 => Ok(metrics::percentile(a.get(0)?, percent)),
-        other => Err(Error::runtime(format!("a percentile is from 0 to 100, not {other}"))),
-    }),
+/// Each of the engine's metrics, with the keys that it takes besides `as` and `digits`.
+const METRICS: [(&str, &[&str]); 24] = [
+    ("edit_rate", &[]),
+    ("length", &[]),
+    ("type_token", &[]),
+    ("unique_trigrams", &[]),
+    ("rarity", &[]),
+    ("overlap", &[]),
+    ("entities", &[]),
+    ("repetition", &[]),
+    ("copied", &["n"]),
+    ("fit", &["judge", "options"]),
+    ("perplexity", &[]),
+    ("unknown", &[]),
+    ("accuracy", &["by"]),
+    ("reciprocal_rank", &["by"]),
+    ("probe", &["labels"]),
+    ("latency", &[]),
+    ("understood", &[]),
+    ("valid", &[]),
+    ("ending", &[]),
+    ("motivated", &[]),
+    ("quest", &[]),
+    ("new_plot", &["known"]),
+    ("success", &["known"]),
+    ("variety", &[]),
 ];
 
-struct Arguments {
-    metric: &'static str,
-    values: [Value; 3],
+/// What an experiment gives all its metrics.
+pub struct Setting {
+    pub task: Task,
+    pub corpus: Option<Stories>,
+    pub world: Option<Arc<World>>,
 }
 
-impl Arguments {
-    fn get<T: Argument>(&self, index: usize) -> Result<T> {
-        read(&self.values[index], &format!("argument {} of `metrics.{}`", index + 1, self.metric))
+impl Session<'_> {
+    pub(super) fn metrics<'s>(
+        &'s self,
+        lua: &'s Lua,
+        given: &[Value],
+        setting: &'s Setting,
+    ) -> Result<Vec<Metric<'s>>> {
+        let critic = OnceCell::new();
+        let metric = |given: &Value| {
+            let what = "each of `metrics`";
+            let Entry { name, second, .. } = Entry::head(given, what)?;
+            let keys: &[_] = match METRICS.iter().find(|it| it.0 == name) {
+                _ if second.is_function() => &["about", "worst"],
+                Some((_, keys)) if second.is_nil() => keys,
+                _ => {
+                    let hint = did_you_mean(&name, METRICS.map(|it| it.0));
+                    return Err(Error::runtime(format!(
+                        "there is no metric `{name}`, and no function follows that name{hint}"
+                    )));
+                }
+            };
+            let keys = [keys, &["as", "digits"]].concat();
+            let given = Entry::new(given, &format!("the metric `{name}`"), &keys)?.rest;
+            let mut metric = match second {
+                Value::Function(function) => self.own_metric(lua, &name, function, &given)?,
+                _ => self.stock_metric(lua, &name, &given, setting, &critic)?,
+            };
+            if !metric.tasks.contains(&setting.task) {
+                let tasks =
+                    Vec::from_iter(metric.tasks.iter().map(|task| task.name())).join("` or `");
+                return Err(Error::runtime(format!(
+                    "the metric `{name}` is for the task `{tasks}`"
+                )));
+            }
+            metric.name = given.get::<Option<_>>("as")?.unwrap_or(name);
+            metric.digits =
+                given.get::<Option<Whole<17>>>("digits")?.map_or(metric.digits, |it| it.0);
+            Ok(metric)
+        };
+        let metrics = given.iter().map(metric).collect::<Result<Vec<_>>>()?;
+        let names = Vec::from_iter(metrics.iter().map(|metric| metric.name.as_str()));
+        check_names("metrics", &names, &[&COUNTS[..], &FIELDS, &[Table::TITLE_FIELD]].concat())?;
+        Ok(metrics)
     }
 
-    fn texts(&self, index: usize) -> Result<Vec<String>> {
-        Ok(self.get::<Texts>(index)?.0)
+    fn stock_metric<'s>(
+        &'s self,
+        lua: &Lua,
+        name: &str,
+        given: &Named,
+        setting: &'s Setting,
+        critic: &OnceCell<Rc<Critic<'s>>>,
+    ) -> Result<Metric<'s>> {
+        let lacks =
+            |key| Error::runtime(format!("the metric `{name}` needs the experiment's `{key}`"));
+        let corpus = || setting.corpus.as_ref().ok_or_else(|| lacks("corpus"));
+        let by = || Result::Ok(given.choice("by", &Criterion::NAMES)?.unwrap_or(Criterion::Score));
+        let critic = || {
+            let world = setting.world.as_deref().ok_or_else(|| lacks("world"))?;
+            if let Some(critic) = critic.get() {
+                return Ok(Rc::clone(critic));
+            }
+            let Self { engine, observer, .. } = *self;
+            let new = Critic { engine, world, style: self.style(lua, None)?, observer };
+            Result::Ok(critic.get_or_init(|| Rc::new(new)).clone())
+        };
+        let observer = self.observer;
+        Ok(match name {
+            "edit_rate" => Metric::edit_rate(),
+            "length" => Metric::length(),
+            "type_token" => Metric::unique(1, "words"),
+            "unique_trigrams" => Metric::unique(3, "trigrams"),
+            "overlap" => Metric::overlap(),
+            "repetition" => Metric::repetition(),
+            "entities" => {
+                self.perform(lua, || Metric::entities(setting.corpus.as_ref(), observer))?
+            }
+            "rarity" => {
+                corpus().and_then(|it| self.perform(lua, || Metric::rarity(it, observer)))?
+            }
+            "copied" => {
+                let (corpus, n) = (corpus()?, given.get::<Option<Count<1000>>>("n")?);
+                self.perform(lua, || Metric::copied(corpus, n.map_or(8, |n| n.0.get()), observer))?
+            }
+            "fit" => {
+                let judge: UserDataRef<Generator> = given.get("judge")?;
+                Metric::fit(self.subject(lua, &judge, Task::Score, given)?)
+            }
+            "perplexity" => Metric::perplexity(),
+            "unknown" => Metric::unknown(),
+            "accuracy" => Metric::accuracy(by()?),
+            "reciprocal_rank" => Metric::reciprocal_rank(by()?),
+            "probe" => Metric::probe(&given.get::<String>("labels")?),
+            "latency" => Metric::latency(),
+            "understood" => critic()?.understood(),
+            "valid" => critic()?.valid(),
+            "ending" => critic()?.ending(),
+            "motivated" => critic()?.motivated(),
+            "quest" => critic()?.quest(),
+            "variety" => critic()?.variety(),
+            _ => {
+                let (critic, Texts(known)) = (critic()?, given.get("known")?);
+                self.perform(lua, || {
+                    if name == "success" { critic.success(&known) } else { critic.new_plot(&known) }
+                })?
+            }
+        })
+    }
+
+    fn own_metric<'s>(
+        &'s self,
+        lua: &'s Lua,
+        name: &str,
+        function: Function,
+        given: &Named,
+    ) -> Result<Metric<'s>> {
+        let what = format!("what the metric `{name}` gives, unless it is a boolean or nil,");
+        let measure = move |case: &Case| {
+            let arguments =
+                to_lua(lua, case.output).and_then(|it| Ok((it, items::to_lua(lua, case.item)?)));
+            let seed = Digest::of(&("metric", self.harness.seed, &case.item.id)).short();
+            let value = match self.call(&function, seed, arguments.map_err(outside)?)? {
+                Value::Nil => return Ok(None),
+                Value::Boolean(yes) => f64::from(yes),
+                other => read(&other, &what).map_err(outside)?,
+            };
+            if !value.is_finite() {
+                let id = &case.item.id;
+                return Err(outside(Error::runtime(format!(
+                    "{what} must be finite, and is {value} for item {id}"
+                ))));
+            }
+            Ok(Some(one(value)))
+        };
+        let about = given.get::<Option<String>>("about")?.unwrap_or_default();
+        let metric = Metric::new(about, ANY_TASK, Measure::Each(Box::new(measure)));
+        Ok(Metric { worst: given.get("worst")?, ..metric })
     }
 }
 
-pub fn install(lua: &Lua) -> Result<()> {
-    let table = lua.create_table()?;
-    for (metric, compute) in METRICS {
-        let function =
-            move |_: &Lua, values: (_, _, _)| compute(&Arguments { metric, values: values.into() });
-        table.set(metric, lua.create_function(function)?)?;
+/// A text, a list of scores or a vector.
+fn to_lua(lua: &Lua, output: &Output) -> Result<Value> {
+    match output {
+        Output::Scores(scores) => Vec::from_iter(scores.iter().map(|it| it.score)).into_lua(lua),
+        Output::Vector(vector) => vector.clone().into_lua(lua),
+        other => other.text().into_lua(lua),
     }
-    make_strict(lua, &table, "`metrics`")?;
-    let globals = lua.globals();
-    globals.set("metrics", table)?;
-
-    let sentences = |_: &Lua, text: Value| {
-        let Text(text) = read(&text, "the argument of `sentences`")?;
-        Ok(storyloom_text::sentences(&text))
-    };
-    globals.set("sentences", lua.create_function(sentences)?)?;
-    let words = |lua: &Lua, text: Value| {
-        let Text(text) = read(&text, "the argument of `words`")?;
-        lua.create_sequence_from(storyloom_text::words(&text))
-    };
-    globals.set("words", lua.create_function(words)?)?;
-    let start = Instant::now();
-    globals.set("clock", lua.create_function(move |_, ()| Ok(start.elapsed().as_secs_f64()))?)
 }

@@ -1,13 +1,15 @@
 //! The globals that a protocol calls. `scripts/types/protocol.lua` describes them to an editor.
 
 mod arguments;
+mod experiment;
 mod findings;
 mod generators;
 mod inputs;
+mod items;
 mod measures;
 mod narration;
 mod options;
-mod quiet;
+mod prose;
 mod report;
 mod shaping;
 mod statistics;
@@ -16,19 +18,20 @@ mod study;
 
 use std::{
     cell::{Cell, RefCell},
-    collections::HashSet,
     path::Path,
 };
 
-use storyloom_runtime::{Engine, Error, Observer, Result};
+use storyloom_runtime::{Engine, Error, Observer, Params, Result};
 use storyloom_script::{
-    Clock, Limits, Options, Sandbox, Script, Sources,
+    Limits, Options, Sandbox, Script, Sources,
     mlua::{self, Lua},
     origin,
 };
 use storyloom_story::{Problem, Problems};
 
-use crate::{Evaluation, Table, access::Access, folder::Folder};
+use crate::{
+    Evaluation, Table, access::Access, experiment::Harness, folder::Folder, record::Record,
+};
 
 /// What the globals share in one run.
 pub struct Session<'a> {
@@ -39,16 +42,18 @@ pub struct Session<'a> {
     /// The protocol's file name, without `.lua`.
     name: String,
     access: Access,
-    clock: Clock,
+    sandbox: &'a Sandbox,
+    harness: Harness<'a>,
     for_worlds: Options,
     /// Whether the user's options have been checked.
     has_options: Cell<bool>,
     /// How many requests have gone to generators.
     requests: Cell<u64>,
+    /// How many experiments have begun.
+    experiments: Cell<usize>,
     /// The latest failure of the engine, whose kind would be lost on its way through Lua.
     failure: RefCell<Option<Error>>,
-    /// What generators have said on being opened, such as which device they run on.
-    announced: RefCell<HashSet<String>>,
+    record: RefCell<Record>,
     tables: RefCell<Vec<Table>>,
     sources: RefCell<Sources>,
 }
@@ -60,34 +65,52 @@ impl<'a> Session<'a> {
         evaluation: &'a Evaluation,
         script: &Script,
         folder: &'a Folder,
-        clock: Clock,
+        sandbox: &'a Sandbox,
         options: Options,
     ) -> Self {
         let file = match script {
             Script::File(path) => Some(path.as_path()),
             Script::Embedded { .. } => None,
         };
+        let name = Path::new(&script.name()).file_stem().unwrap_or_default().display().to_string();
+        let Params { seed, time_limit, .. } = engine.params();
+        let version = env!("CARGO_PKG_VERSION");
+        let record = Record { protocol: name.clone(), engine: version, seed, ..Record::default() };
+        let Evaluation { workers, shard, retry, .. } = evaluation;
+        let (shard, retry, (tally, devices)) = (*shard, *retry, Default::default());
         Self {
             engine,
             observer,
             evaluation,
             folder,
-            name: Path::new(&script.name()).file_stem().unwrap_or_default().display().to_string(),
+            name,
             access: Access::new(file, &evaluation.options),
-            clock,
+            sandbox,
+            harness: Harness {
+                folder,
+                observer,
+                workers,
+                shard,
+                retry,
+                seed,
+                time_limit,
+                tally,
+                devices,
+            },
             for_worlds: Options { limits: Limits::default(), ..options },
             has_options: Cell::default(),
             requests: Cell::default(),
+            experiments: Cell::default(),
             failure: RefCell::default(),
-            announced: RefCell::default(),
+            record: record.into(),
             tables: RefCell::default(),
             sources: RefCell::default(),
         }
     }
 
     /// Runs the protocol with the globals in place.
-    pub fn run(&self, sandbox: &Sandbox) -> Result<()> {
-        let lua = sandbox.lua();
+    pub fn run(&self) -> Result<()> {
+        let lua = self.sandbox.lua();
         let ran = lua.scope(|scope| {
             macro_rules! install {
                 ($($name:ident),*) => {$(
@@ -95,13 +118,14 @@ impl<'a> Session<'a> {
                     lua.globals().set(stringify!($name), function)?;
                 )*};
             }
-            install!(options, world, corpus, generator, report);
+            install!(options, world, corpus, records, generator, report);
+            install!(experiment, passages, gather, states);
             install!(train, tell, suggest, score, embed);
             install!(questionnaires, analyse_ratings);
             install!(narrate, read_back, question, answer);
-            measures::install(lua)?;
+            prose::install(lua)?;
             statistics::install(lua)?;
-            Ok(sandbox.run::<()>())
+            Ok(self.sandbox.run::<()>())
         });
         match ran.map_err(|error| Error::input(format!("cannot start Lua: {error}")))? {
             Ok(()) => self.settle_options(),
@@ -109,13 +133,18 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub fn into_results(self) -> (Vec<Table>, Sources) {
-        (self.tables.into_inner(), self.sources.into_inner())
+    /// How many of the experiments' requests were already stored, and how many were made.
+    pub fn tally(&self) -> [u64; 2] {
+        self.harness.tally.get()
+    }
+
+    pub fn into_results(self) -> (Vec<Table>, Sources, Record) {
+        (self.tables.into_inner(), self.sources.into_inner(), self.record.into_inner())
     }
 
     /// Does the engine's work, whose time is not the protocol's, and raises its error in Lua.
     fn perform<T>(&self, lua: &Lua, work: impl FnOnce() -> Result<T>) -> mlua::Result<T> {
-        let result = self.settle_options().and_then(|()| self.clock.paused(work));
+        let result = self.settle_options().and_then(|()| self.sandbox.clock().paused(work));
         result.map_err(|error| self.raise(lua, error))
     }
 

@@ -1,6 +1,5 @@
 //! `options`: what a protocol declares, and what the user set.
 
-use serde_json::json;
 use storyloom_runtime::{Error, Result, check_options};
 use storyloom_script::{
     make_strict,
@@ -12,7 +11,6 @@ use super::{
     Session,
     arguments::{Named, entries, read},
 };
-use crate::folder::SETTINGS;
 
 impl Session<'_> {
     pub(super) fn options(&self, lua: &Lua, declared: Value) -> mlua::Result<Table> {
@@ -55,18 +53,7 @@ impl Session<'_> {
             return Err(with_help(error, specs));
         }
         self.has_options.set(true);
-
-        let overrides = settings.overrides.iter().flat_map(|(plugin, given)| {
-            given.iter().map(move |option| format!("{plugin}.{}={}", option.name, option.value))
-        });
-        let record = json!({
-            "protocol": self.name,
-            "version": env!("CARGO_PKG_VERSION"),
-            "seed": self.engine.params().seed,
-            "options": options,
-            "plugin_options": overrides.collect::<Vec<_>>(),
-        });
-        self.folder.append(SETTINGS, [record.to_string()].into_iter())?;
+        self.record.borrow_mut().options = options.clone();
         Ok(options)
     }
 }

@@ -7,17 +7,13 @@ use super::{
     Session,
     arguments::{Argument, Named},
 };
-use crate::{
-    Cell, Column, Table,
-    folder::{TABLES_JSON, TABLES_TEXT},
-};
+use crate::{Cell, Column, Table};
 
-const USUAL_DIGITS: usize = 3;
 const MAX_DIGITS: usize = 17;
 
 impl Session<'_> {
-    pub(super) fn report(&self, lua: &Lua, given: Value) -> Result<()> {
-        let given = Named::new(&given, "`report`", &["title", "columns", "rows"])?;
+    pub(super) fn report(&self, _: &Lua, given: Value) -> Result<()> {
+        let given = Named::new(&given, "`report`", &["title", "columns", "rows", "notes"])?;
         let title = given.get::<Option<_>>("title")?.unwrap_or_else(|| self.name.clone());
         let columns: Vec<Column> = given.get("columns")?;
         let names: Vec<_> = columns.iter().map(|column| column.name.as_str()).collect();
@@ -33,12 +29,8 @@ impl Session<'_> {
             names.iter().map(|name| Ok(cell(row.get(name)?))).collect()
         };
         let rows = given.get::<Vec<_>>("rows")?.iter().zip(1..).map(row).collect::<Result<_>>()?;
-        let table = Table { title, columns, rows };
-        self.perform(lua, || {
-            self.folder.append(TABLES_JSON, table.json_lines())?;
-            self.folder.append(TABLES_TEXT, [format!("{table}\n")].into_iter())
-        })?;
-        self.tables.borrow_mut().push(table);
+        let notes = given.get::<Option<_>>("notes")?.unwrap_or_default();
+        self.tables.borrow_mut().push(Table { notes, ..Table::new(title, columns, rows) });
         Ok(())
     }
 }
@@ -60,10 +52,10 @@ impl Argument for Column {
 
     fn read(value: &Value) -> Option<Self> {
         let Value::Table(table) = value else {
-            return Some(Self { name: String::read(value)?, digits: USUAL_DIGITS });
+            return Some(Self::new(String::read(value)?));
         };
         let digits = usize::try_from(i64::read(&table.raw_get("digits").ok()?)?).ok()?;
         let name = String::read(&table.raw_get(1).ok()?)?;
-        (digits <= MAX_DIGITS).then_some(Self { name, digits })
+        (digits <= MAX_DIGITS).then_some(Self { digits, ..Self::new(name) })
     }
 }

@@ -1,15 +1,19 @@
-//! The constraints and the history that a protocol's `tell` takes, and the steps that it gives.
+//! The constraints and the history that a protocol's `tell` takes, and the steps that it gives, with
+//! the `states` that they lead to.
+
+use std::collections::BTreeSet;
 
 use storyloom_runtime::{Constraints, History, Length};
 use storyloom_script::{
     make_strict,
-    mlua::{Error, Lua, Result, Table, Value},
+    mlua::{Error, Lua, Result, Table, UserDataRef, Value},
 };
-use storyloom_story::{NamedStep, Plan, World};
+use storyloom_story::{Event, Literal, NamedStep, Plan, Rules, Validator, World};
 
 use super::{
     Session,
-    arguments::{Argument, Named},
+    arguments::{Argument, Named, read},
+    inputs,
 };
 
 /// One text of moments, or several.
@@ -76,6 +80,37 @@ pub fn constraints(given: &Named) -> Result<Constraints> {
 }
 
 impl Session<'_> {
+    pub(super) fn states(
+        &self,
+        lua: &Lua,
+        (world, steps): (Value, Value),
+    ) -> Result<Vec<Vec<String>>> {
+        let world: UserDataRef<inputs::World> = read(&world, "the first argument of `states`")?;
+        let (world, steps) = (&*world.0, read::<Vec<NamedStep>>(&steps, "the steps of `states`")?);
+        self.perform(lua, || {
+            let steps = steps
+                .iter()
+                .map(|it| world.parse_step(it))
+                .collect::<std::result::Result<Vec<_>, _>>()?;
+            let mut validator = Validator::new(world, Rules::Causal)?;
+            validator.begin(&steps)?;
+            let plan = validator.describe(&steps)?;
+            let mut facts = BTreeSet::from_iter(plan.start.iter().map(|it| world.show_literal(it)));
+            let after = |event: &Event| {
+                for change in &event.changes {
+                    let fact = world.show_literal(&Literal { positive: true, ..change.clone() });
+                    if change.positive {
+                        facts.insert(fact)
+                    } else {
+                        facts.remove(&fact)
+                    };
+                }
+                facts.iter().cloned().collect()
+            };
+            Ok(plan.events.iter().map(after).collect())
+        })
+    }
+
     pub(super) fn history(&self, lua: &Lua, given: &Named) -> Result<History> {
         match given.get("history")? {
             None => Ok(History::default()),
@@ -93,10 +128,14 @@ impl Session<'_> {
 /// The steps that happen, in the form that `history` takes.
 pub fn steps(lua: &Lua, world: &World, plan: &Plan) -> Result<Vec<Table>> {
     let real = plan.events.iter().filter(|event| event.branch.is_none());
+    named_steps(lua, real.map(|event| world.name_step(&event.step)).collect())
+}
+
+pub fn named_steps(lua: &Lua, steps: Vec<NamedStep>) -> Result<Vec<Table>> {
     let to_lua = |NamedStep { action, args }| {
         let table = lua.create_table_from([("action", action)])?;
         table.set("args", args)?;
         make_strict(lua, &table, "a step").map(|()| table)
     };
-    real.map(|event| to_lua(world.name_step(&event.step))).collect()
+    steps.into_iter().map(to_lua).collect()
 }

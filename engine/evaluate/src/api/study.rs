@@ -107,7 +107,7 @@ impl Session<'_> {
     }
 
     /// The file of this name, or one that was found under it, if the protocol may read it.
-    fn sheet(&self, name: &str, found: Option<PathBuf>) -> Result<PathBuf> {
+    pub(super) fn sheet(&self, name: &str, found: Option<PathBuf>) -> Result<PathBuf> {
         let file = found.map_or_else(|| self.access.path(name), Ok)?;
         self.access.confine(name, &file)?;
         self.folder.spare(&file)?;

@@ -60,13 +60,16 @@ fn a_kept_run_has_its_tables_stories_and_a_model_that_opens() {
     trial.run(&reporting(1), &[]).result.unwrap();
     assert_eq!(kept("tables.jsonl"), "{\"table\":\"trial\",\"n\":1}\n");
     assert_eq!(kept("stories/retrieval.jsonl").lines().count(), 1);
-    assert!(kept("settings.json").contains("\"seed\":0"));
+    let record: serde_json::Value = serde_json::from_str(&kept("record.json")).unwrap();
+    let name = record["models"].as_object().unwrap().keys().next().unwrap();
 
-    let model = format!("model={}/out/models/retrieval-1", trial.root.path().display());
+    let out = trial.out.take().unwrap();
+    let model = format!("model={}", out.join("models").join(name).display());
     let lua = "print(generator(options { model = { help = '' } }.model).name)";
-    trial.assert_fails(lua, &[&model], &["would then replace it"]);
-    trial.out = None;
     assert_eq!(trial.prints(lua, &[&model]), ["retrieval"]);
+    trial.out = Some(out.clone());
+    let stories = format!("tales={}", out.join("stories").display());
+    trial.assert_fails(COUNT, &[&stories], &["would then replace it"]);
 }
 
 #[test]
@@ -74,24 +77,22 @@ fn only_a_run_that_succeeds_replaces_the_last() {
     let (trial, kept) = keeping_trial();
     trial.run(&reporting(1), &[]).result.unwrap();
     trial.run(&(reporting(2) + " error()"), &[]).result.unwrap_err();
+    trial.assert_fails("end", &[], &["trial.lua:1"]);
     assert!(
-        kept("tables.jsonl").contains(":1}") && kept("unfinished/tables.jsonl").contains(":2}")
+        kept("tables.jsonl").contains(":1}")
+            && !kept("unfinished/stories/retrieval.jsonl").is_empty()
     );
     trial.run(&reporting(3), &[]).result.unwrap();
     assert_eq!(kept("tables.jsonl"), "{\"table\":\"trial\",\"n\":3}\n");
-    assert_eq!(kept("unfinished/tables.jsonl"), "");
+    assert_eq!(kept("unfinished/stories/retrieval.jsonl"), "");
 }
 
 #[test]
-fn an_unfinished_run_outlives_a_typo_and_a_run_that_would_read_it() {
-    let (trial, kept) = keeping_trial();
-    trial.run(&(reporting(1) + " error()"), &[]).result.unwrap_err();
-    let model = format!("model={}/out/unfinished/models/retrieval-1", trial.root.path().display());
-    let lua = "generator(options { model = { help = '' } }.model)";
-    trial.assert_fails(lua, &[&model], &["would then replace it"]);
-    trial.assert_fails(lua, &["modle=x"], &["did you mean `model`"]);
-    trial.assert_fails("end", &[], &["trial.lua:1"]);
-    assert!(kept("unfinished/tables.jsonl").contains(":1}"));
+fn a_part_of_a_corpus_is_evenly_spaced() {
+    let trial = Trial::new();
+    trial.write("own/tales.txt", &["A.", "B.", "C.", "D.", "E.", "F."].join("<|endoftext|>"));
+    let lua = "for _, most in ipairs { 2, 9 } do print(table.concat(corpus('tales.txt', { most = most }))) end";
+    assert_eq!(trial.prints(lua, &[]), ["A.D.", "A.B.C.D.E.F."]);
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! Requests to real plugins.
 
-use storyloom_evaluate::Cell;
 use storyloom_runtime::Error;
 
 use crate::{TRAIN, Trial};
@@ -56,14 +55,4 @@ fn a_world_with_no_story_keeps_that_kind_of_failure() {
         "{outcome:?}"
     );
     assert!(outcome.sources.paths().any(|path| path == world));
-}
-
-#[test]
-fn compare_has_a_full_row_for_each_generator() {
-    let outcome = Trial::new().evaluate("compare".into(), &["train=8", "fresh=3"]);
-    outcome.result.unwrap();
-    let [table] = &outcome.tables[..] else { panic!("{:?}", outcome.tables) };
-    let names: Vec<_> = table.rows.iter().map(|row| row[0].clone()).collect();
-    assert_eq!(names, ["ipocl", "rnn", "retrieval"].map(|name| Cell::Text(name.into())));
-    assert!(table.rows.iter().flatten().all(|cell| *cell != Cell::Empty), "{table}");
 }

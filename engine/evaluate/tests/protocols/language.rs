@@ -53,14 +53,9 @@ fn a_wrong_plugin_option_stops_the_run_before_it_starts() {
 }
 
 #[test]
-fn metrics_take_strings_and_stories_alike() {
-    let lua = r#"local texts = { "a b c", { text = "A b." } }
-        print(metrics.length(texts), metrics.distinct(texts), metrics.unique_ngrams(texts, 1))
-        print(metrics.copied_ngrams(texts, { "b c" }, 1), metrics.replayed(texts, { "a b" }))
-        print(metrics.mean { 1, 2 }, metrics.percentile({ 5, 1, 2 }, 50), metrics.length {})
-        print(#sentences "Go. Now!", words("Go, now")[2])"#;
-    let expected = ["2.5\t1.0\t0.6", "0.6\t0.5", "1.5\t2.0\tnil", "2\tnow"];
-    assert_eq!(Trial::new().prints(lua, &[]), expected);
+fn text_is_split_as_the_engine_splits_it() {
+    let lua = r#"print(#sentences "Go. Now!", words { text = "Go, now" }[2])"#;
+    assert_eq!(Trial::new().prints(lua, &[]), ["2\tnow"]);
 }
 
 #[test]
@@ -78,16 +73,11 @@ fn tables_that_were_reported_outlive_a_later_failure() {
 #[test]
 fn a_mistake_is_reported_at_its_line_with_its_cause() {
     for (lua, cause) in [
-        ("metrics.lenght {}", "did you mean `length`"),
-        ("metrics.length 'one text'", "argument 1 of `metrics.length` must be a list"),
-        ("metrics.mean { 1, nil, 3 }", "without gaps"),
-        ("metrics.unique_ngrams({}, 0)", "from 1"),
-        ("metrics.copied_ngrams({}, {}, 500000)", "from 1 to 1000,"),
         (
-            "local s, t = ('a'):rep(1e6), {} for i = 1, 1e5 do t[i] = s end metrics.length(t)",
+            "local s, t = ('a'):rep(1e6), {} for i = 1, 1e5 do t[i] = s end passages(t)",
             "256 MiB at most",
         ),
-        ("metrics.percentile({ 1 }, 101)", "0 to 100"),
+        ("passages { 'a', nil, 'b' }", "a list of strings"),
         ("tell 'ipocl'", "what `generator` or `train` gives"),
         ("train('retrieval', { storys = {} })", "did you mean `stories`"),
         ("train('retrieval', { stories = {} })", "no stories"),

@@ -8,10 +8,13 @@ mod process;
 mod serve;
 mod wire;
 
-use std::{ffi::OsString, num::NonZeroUsize, path::PathBuf};
+use std::{env, ffi::OsString, num::NonZeroUsize, path::PathBuf, thread};
 
 pub(crate) use pool::Pool;
 pub use serve::serve;
+
+/// The variable that says how many cores a process may compute on.
+const THREADS: &str = "RAYON_NUM_THREADS";
 
 /// How to run a generator in child processes. See [`Generator::apart`](crate::Generator::apart).
 #[derive(Clone, Debug)]
@@ -34,7 +37,8 @@ impl Workers {
 
     /// Divides the cores among `count` workers, or gives each core a worker of its own.
     pub fn new(program: PathBuf, arguments: Vec<OsString>, count: Option<NonZeroUsize>) -> Self {
-        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let allowed = env::var(THREADS).ok().and_then(|cores| cores.parse().ok());
+        let cores = allowed.or(thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
         let count = count.unwrap_or(cores);
         let threads = NonZeroUsize::new(cores.get() / count).unwrap_or(NonZeroUsize::MIN);
         Self { program, arguments, count, threads, memory_limit: Self::MEMORY_LIMIT }

@@ -9,7 +9,7 @@ use std::{
 
 use storyloom_sdk::{Call, Failure, Host, Result, Setup};
 
-use super::{Workers, process::Worker, wire::Order};
+use super::{THREADS, Workers, process::Worker, wire::Order};
 use crate::{DeviceChoice, Plugin};
 
 /// How often a caller that waits for a worker looks at its clock.
@@ -62,7 +62,7 @@ impl Pool {
         let Workers { program, arguments, threads, memory_limit, .. } = &self.workers;
         let mut command = Command::new(program);
         command.args(arguments).arg(self.plugin.snapshot().map_err(Failure::Error)?);
-        command.arg(self.device.to_string()).env("RAYON_NUM_THREADS", threads.to_string());
+        command.arg(self.device.to_string()).env(THREADS, threads.to_string());
         let mut worker = Worker::start(command, &self.plugin.declaration().name, *memory_limit)?;
         worker.ask(&Order::Create(Box::new(Cow::Borrowed(&self.setup))), host)?;
         Ok(worker)

@@ -15,7 +15,11 @@ use super::{errors, library, strict, tested};
 use crate::{Script, Sources};
 
 /// The stock library.
-const STOCK: [(&str, &str); 1] = [("travel", include_str!("../../../../scripts/lib/travel.lua"))];
+const STOCK: [(&str, &str); 3] = [
+    ("baselines", include_str!("../../../../scripts/lib/baselines.lua")),
+    ("plots", include_str!("../../../../scripts/lib/plots.lua")),
+    ("travel", include_str!("../../../../scripts/lib/travel.lua")),
+];
 
 /// The registry's key for the table that holds a script's own globals.
 const ENVIRONMENT: &str = "storyloom.environment";
