@@ -107,7 +107,10 @@ fn said<'a>(case: &Case<'a>) -> Option<&'a str> {
 
 fn context(after: &str, before: &str) -> String {
     let start = after.ceil_char_boundary(after.len().saturating_sub(CONTEXT));
-    let after = format!("{}{}", if start > 0 { "…" } else { "" }, &after[start..]);
+    let after = match &after[start..] {
+        whole if start == 0 => whole.to_owned(),
+        end => format!("… {}", end.split_once(' ').map_or(end, |(_, words)| words)),
+    };
     let end = before.floor_char_boundary(CONTEXT);
     match before {
         "" => after,

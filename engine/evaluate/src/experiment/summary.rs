@@ -87,10 +87,13 @@ impl Experiment<'_> {
             add(&mut stories[story as usize], total?);
         }
         stories.retain(|story| story.weight > 0.0);
-        let scale = self.metrics[metric].scale;
+        let (scale, estimate) = (self.metrics[metric].scale, statistics::ratio(&stories));
         let interval = match scale {
-            Scale::Share => statistics::clustered_share(&stories).ok(),
-            _ => statistics::ratio(&stories).ok().map(|estimate| estimate.interval()),
+            // One share in every story, such as that of chance, is exact unless it is none or all.
+            Scale::Share if estimate.is_ok() || matches!(mean(&stories), Some(0.0 | 1.0)) => {
+                statistics::clustered_share(&stories).ok()
+            }
+            _ => estimate.ok().map(|estimate| estimate.interval()),
         };
         let interval =
             interval.map(|it| Interval { low: scale.show(it.low), high: scale.show(it.high) });

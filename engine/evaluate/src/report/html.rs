@@ -5,6 +5,9 @@ use super::{Cell, Role, Table, plot};
 /// Were text ever to get through as markup, it could still load and run nothing.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
+/// What fits across the page, in a terminal's characters. Here an interval lies under its value.
+const WIDTH: usize = 205;
+
 /// A page of tables with their plots and examples. `record` says how they were made.
 pub fn page(title: &str, tables: &[Table], record: &str) -> String {
     let (title, record, style) = (escape(title), escape(record), include_str!("page.css"));
@@ -44,23 +47,29 @@ impl Table {
     }
 
     fn grid(&self) -> String {
+        let blocks =
+            String::from_iter(self.blocks(WIDTH).iter().map(|columns| self.block(columns)));
+        let notes = self.notes.iter().map(|note| format!("<li>{}</li>", escape(note)));
+        format!("{blocks}<ul class=\"notes\">{}</ul>\n", String::from_iter(notes))
+    }
+
+    fn block(&self, columns: &[usize]) -> String {
         let side = |at| if self.is_text(at) { " class=\"text\"" } else { "" };
         let heading =
-            |(at, it): (_, &super::Column)| format!("<th{}>{}</th>", side(at), escape(&it.name));
-        let cell = |(at, cell): (usize, &Cell)| {
-            let (value, interval) = cell.parts(self.columns[at].digits);
-            let interval = interval.map_or_else(String::new, |it| format!("<small>{it}</small>"));
-            format!("<td{}>{}{interval}</td>", side(at), escape(&value))
-        };
+            |&at: &usize| format!("<th{}>{}</th>", side(at), escape(&self.columns[at].name));
         let row = |row: &Vec<Cell>| {
-            format!("<tr>{}</tr>\n", String::from_iter(row.iter().enumerate().map(cell)))
+            let cells = columns.iter().map(|&at| {
+                let (value, interval) = row[at].parts(self.columns[at].digits);
+                let interval =
+                    interval.map_or_else(String::new, |it| format!("<small>{it}</small>"));
+                format!("<td{}>{}{interval}</td>", side(at), escape(&value))
+            });
+            format!("<tr>{}</tr>\n", String::from_iter(cells))
         };
         format!(
-            "<div class=\"wide\" tabindex=\"0\"><table>\n<thead><tr>{}</tr></thead>\n{}</table></div>\n\
-             <ul class=\"notes\">{}</ul>\n",
-            String::from_iter(self.columns.iter().enumerate().map(heading)),
+            "<div class=\"wide\" tabindex=\"0\"><table>\n<thead><tr>{}</tr></thead>\n{}</table></div>\n",
+            String::from_iter(columns.iter().map(heading)),
             String::from_iter(self.rows.iter().map(row)),
-            String::from_iter(self.notes.iter().map(|note| format!("<li>{}</li>", escape(note)))),
         )
     }
 
