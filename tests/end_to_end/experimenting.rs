@@ -1,8 +1,14 @@
 //! Experiments in `eval`: workers, the store, shards and what a run writes.
 
-use std::fs;
+use std::{
+    fs,
+    num::NonZeroUsize,
+    sync::atomic::{AtomicBool, Ordering},
+    thread,
+};
 
 use serde_json::Value;
+use storyloom_runtime::{Engine, Error, Gap, Observer, Settings, Silent, Workers};
 
 use crate::user::{User, library};
 
@@ -259,4 +265,33 @@ fn the_record_names_all_that_a_run_was_made_from() {
     ];
     assert!(hashes.iter().all(|hash| hash.as_str().is_some_and(|it| it.len() == 32)), "{record:#}");
     assert_eq!((&record["seed"], &row["devices"][0]), (&7.into(), &"the CPU".into()));
+}
+
+#[test]
+fn threads_share_workers_and_one_that_hangs_holds_up_no_other() {
+    let user = User::with_parrot();
+    let settings = Settings { plugin_dirs: vec![user.path("mine")], ..Settings::default() };
+    let engine = Engine::new(Default::default(), settings);
+    let workers = Workers::new(user.program.clone(), vec!["worker".into()], NonZeroUsize::new(2));
+    let parrot = engine.open(user.path("model").to_str().unwrap(), None).unwrap().apart(&workers);
+    let suggest = |after, observer: &dyn Observer| {
+        let (gap, mut said) = (Gap { after, before: "" }, String::new());
+        parrot.suggest(gap, 1, &engine.params(), observer, |it| said = it.text).map(|()| said)
+    };
+
+    struct Stop(AtomicBool);
+    impl Observer for Stop {
+        fn cancelled(&self) -> bool {
+            self.0.load(Ordering::SeqCst)
+        }
+    }
+    let stop = Stop(false.into());
+    thread::scope(|scope| {
+        let hung = scope.spawn(|| suggest("Hang!", &stop));
+        let others = [(); 6].map(|()| scope.spawn(|| suggest("She sang.", &Silent)));
+        let said = others.map(|other| other.join().unwrap().ok());
+        stop.0.store(true, Ordering::SeqCst);
+        assert!(said.iter().all(|it| it.as_deref() == Some("The hare slept.")), "{said:?}");
+        assert!(matches!(hung.join().unwrap(), Err(Error::Interrupted)));
+    });
 }

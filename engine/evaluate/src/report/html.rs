@@ -6,7 +6,7 @@ use super::{Cell, Role, Table, plot};
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'";
 
 /// What fits across the page, in a terminal's characters. Here an interval lies under its value.
-const WIDTH: usize = 205;
+const WIDTH: usize = 225;
 
 /// A page of tables with their plots and examples. `record` says how they were made.
 pub fn page(title: &str, tables: &[Table], record: &str) -> String {

@@ -3,7 +3,9 @@
 use super::{Cell, Table, one_line};
 
 /// About what a page of one column holds in a small font, in characters.
-const PAGE_WIDTH: usize = 100;
+const PAGE_WIDTH: usize = 108;
+/// The same in lines.
+const PAGE_HEIGHT: usize = 48;
 
 impl Table {
     /// A heading, a table as GitHub has them, and the notes.
@@ -22,8 +24,17 @@ impl Table {
         format!("## {}\n\n{body}", markdown(&self.title))
     }
 
-    /// A floating table with its notes. It needs the package `booktabs`.
+    /// A floating table with its notes, or several if it is long. It needs the package `booktabs`.
     pub fn latex(&self) -> String {
+        let height = (PAGE_HEIGHT / self.blocks(PAGE_WIDTH).len()).max(1);
+        let part = |rows: &[Vec<Cell>]| {
+            let part = Self::new(self.title.clone(), self.columns.clone(), rows.into());
+            Self { notes: self.notes.clone(), ..part }.float()
+        };
+        self.rows.chunks(height).map(part).collect()
+    }
+
+    fn float(&self) -> String {
         let show = |cell: &Cell, digits| {
             let (value, interval) = cell.parts(digits);
             let signed = |text: String| match cell {
