@@ -17,7 +17,8 @@ local told = gather(planner, { count = set.stories })
 local seen, openings = plots.hold_out(place, told, { steps = set.opening, count = set.items })
 
 local rnn = train("rnn", { stories = seen })
-local retrieval = train("retrieval", { stories = seen })
+-- A world has one cast, so sentences are taken as they stand and not adapted to another.
+local retrieval = { "retrieval", train("retrieval", { stories = seen }), options = { mode = "context" } }
 local judge = train("rnn", { stories = seen, seed = 1, options = { cell = "gru" } })
 local length = #sentences(seen[1])
 local notes = {
