@@ -57,6 +57,10 @@ impl Engine {
         self.plugins.named(name, &self.settings)
     }
 
+    pub(crate) fn plugin_names(&self) -> Result<Vec<String>> {
+        self.plugins.names(&self.settings)
+    }
+
     /// Loads every plugin that can be found, in the order of their names. One that fails does not
     /// stop the others. `observer` hears of the files that are passed over.
     pub fn plugins(&self, observer: &dyn Observer) -> Result<Vec<Result<Arc<Plugin>>>> {

@@ -13,6 +13,7 @@ use storyloom_story::World;
 
 use crate::{
     Assignment, Engine, Error, Observer, Plugin, Result, Settings, Workers,
+    error::hint,
     host::{CallHost, Job, Receiver},
     model::{Manifest, Model},
     options,
@@ -58,20 +59,11 @@ impl Engine {
             })?;
             return Ok(Generator { model: Some(model), world, ..self.bare(name, plugin) });
         }
-        let plugin = self.plugin(name).map_err(|error| match error {
-            Error::Input(_) if folder.is_dir() => Error::input(format!(
-                "{name} is not a model: it has no {}; `storyloom train` makes one",
-                Manifest::FILE
-            )),
-            Error::Input(_) if folder.exists() => Error::input(format!(
-                "{name} is a file, and a generator is a model's folder or a plugin's name; \
-                 `--plugin-dir` says where plugins are"
-            )),
-            Error::Input(_) if name.contains(std::path::is_separator) => {
-                Error::input(format!("there is no model at {name}"))
-            }
-            other => other,
-        })?;
+        let plugins = self.plugin_names()?;
+        if !plugins.contains(&name.to_lowercase()) {
+            return Err(no_generator(name, plugins));
+        }
+        let plugin = self.plugin(name)?;
         if plugin.answers(RequestKind::Train) {
             return Err(Error::input(format!(
                 "{name} needs a model: make one with `storyloom train {name} FILE --out MODEL`, \
@@ -222,6 +214,25 @@ impl Generator {
         let outcome = self.plugin.table.create(&self.setup(), &host);
         Ok(instance.insert(Arc::new(host.finish(&self.name, outcome)?)).clone())
     }
+}
+
+/// The error for a name that is neither a model's nor one of the `plugins`.
+fn no_generator(name: &str, plugins: Vec<String>) -> Error {
+    let folder = Path::new(name);
+    Error::input(if folder.is_dir() {
+        format!("{name} is not a model: it has no {}; `storyloom train` makes one", Manifest::FILE)
+    } else if folder.exists() {
+        format!(
+            "{name} is a file, and a generator is a model's folder or a plugin's name; \
+             `--plugin-dir` says where plugins are"
+        )
+    } else if name.contains(std::path::is_separator) {
+        format!("there is no model at {name}")
+    } else {
+        let known = [Model::names_in(Path::new(".")), plugins].concat();
+        let hint = hint(name, &Vec::from_iter(known.iter().map(String::as_str)), "generators here");
+        format!("there is no model's folder or plugin called `{name}`{hint}")
+    })
 }
 
 const USE_A_MODEL: &str = "make a model with `storyloom train PLUGIN FILE --out MODEL`, then use \

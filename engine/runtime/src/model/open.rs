@@ -48,6 +48,14 @@ impl Model {
         Self::checked(&work, manifest).map(Some)
     }
 
+    /// The names of the models in a folder, in order.
+    pub fn names_in(folder: &Path) -> Vec<String> {
+        let entries = WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name();
+        let models =
+            entries.into_iter().flatten().filter(|it| it.path().join(Manifest::FILE).is_file());
+        models.map(|model| model.file_name().to_string_lossy().into()).collect()
+    }
+
     fn checked(folder: &Path, manifest: Manifest) -> Result<Self> {
         check_files(folder, &manifest)?;
         let finished = manifest.unfinished.is_none();

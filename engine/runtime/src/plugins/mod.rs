@@ -104,6 +104,11 @@ impl Plugins {
         self.load(name, place(name, None)?, settings)
     }
 
+    /// The names of the plugins that can be found, in lower case. None is loaded.
+    pub fn names(&self, settings: &Settings) -> Result<Vec<String>> {
+        Ok(self.find(settings, &Silent)?.into_keys().collect())
+    }
+
     pub fn all(
         &self,
         settings: &Settings,
