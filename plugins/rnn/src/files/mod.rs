@@ -19,7 +19,7 @@ use crate::{
     text::{Codec, Scheme, Vocabulary},
 };
 
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 1;
 
 const SETTINGS: &str = "settings.json";
 const VOCABULARY: &str = "vocabulary.json";

@@ -4,7 +4,11 @@ use std::{
     borrow::Cow,
     fmt::Display,
     fs::File,
-    io::{self, Read, Seek, SeekFrom, Write},
+    io::{
+        self,
+        ErrorKind::{InvalidData, UnexpectedEof},
+        Read, Seek, SeekFrom, Write,
+    },
     path::{Path, PathBuf},
 };
 
@@ -77,21 +81,12 @@ pub struct Tensors {
 impl Tensors {
     pub fn open(folder: &Path) -> Result<Self> {
         let path = folder.join(WEIGHTS);
-        let open = || -> io::Result<_> {
-            let (mut file, mut prefix) = (File::open(&path)?, [0; PREFIX]);
-            file.read_exact(&mut prefix)?;
-            let length = u64::from_le_bytes(prefix);
-            let header: Metadata =
-                serde_json::from_reader(io::BufReader::new((&file).take(length)))?;
-            let start = length.saturating_add(PREFIX as u64);
-            if file.metadata()?.len().checked_sub(start) != Some(header.data_len() as u64) {
-                return Err(io::Error::other(
-                    "it is damaged: its length is not what its header says",
-                ));
-            }
-            Ok((file, header, start))
-        };
-        let (file, header, start) = open().map_err(|cause| at(&path, cause))?;
+        let mut file = File::open(&path).map_err(|cause| at(&path, cause))?;
+        let (header, start) = read_header(&mut file).map_err(|cause| match cause.kind() {
+            UnexpectedEof => at(&path, "it is damaged: it has been cut short"),
+            InvalidData => at(&path, format!("it is damaged: {cause}")),
+            _ => at(&path, cause),
+        })?;
         Ok(Self { path, file, header, start })
     }
 
@@ -116,6 +111,19 @@ impl Tensors {
             None => Ok(values),
         }
     }
+}
+
+/// The header, and where the values begin.
+fn read_header(file: &mut File) -> io::Result<(Metadata, u64)> {
+    let mut prefix = [0; PREFIX];
+    file.read_exact(&mut prefix)?;
+    let length = u64::from_le_bytes(prefix);
+    let header: Metadata = serde_json::from_reader(io::BufReader::new(file.take(length)))?;
+    let start = length.saturating_add(PREFIX as u64);
+    if file.metadata()?.len().checked_sub(start) != Some(header.data_len() as u64) {
+        return Err(io::Error::new(InvalidData, "its length is not what its header says"));
+    }
+    Ok((header, start))
 }
 
 /// The first weight that is not a number, or is so large that the network's sums could overflow.

@@ -160,9 +160,9 @@ fn a_damaged_or_newer_model_is_refused_with_the_file_and_the_cause() {
     for (name, old, new, cause) in [
         (
             "settings.json",
+            "\"format\": 1",
             "\"format\": 2",
-            "\"format\": 3",
-            "settings.json: the model has format 3",
+            "settings.json: the model has format 2",
         ),
         (
             "settings.json",
@@ -177,8 +177,11 @@ fn a_damaged_or_newer_model_is_refused_with_the_file_and_the_cause() {
             open_with(name, &|bytes| str::from_utf8(bytes).unwrap().replace(old, new).into());
         assert!(message.as_ref().unwrap_err().contains(cause), "{message:?}");
     }
-    let cut = open_with("weights.safetensors", &|bytes| bytes[..bytes.len() - 1].into());
-    assert!(cut.unwrap_err().contains("weights.safetensors"));
+    for length in [0, 5, 50, 5000] {
+        let message =
+            open_with("weights.safetensors", &|bytes| bytes[..length].into()).unwrap_err();
+        assert!(message.contains("weights.safetensors: it is damaged"), "{message}");
+    }
     for weight in [f32::NAN, 3e38] {
         let end_with = |bytes: &[u8]| [&bytes[..bytes.len() - 4], &weight.to_le_bytes()].concat();
         let message = open_with("weights.safetensors", &end_with).unwrap_err();
