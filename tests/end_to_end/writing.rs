@@ -18,6 +18,33 @@ fn a_text_model_goes_on_from_the_opening_until_the_story_ends() {
 }
 
 #[test]
+fn a_heading_in_the_opening_stays_a_paragraph_of_its_own() {
+    let user = User::with_parrot();
+    let mut tell = user.command("tell -g model --max-sentences 1");
+    let told = Running::new(tell.args(["--opening", "The Fox\n\n"])).finish();
+    assert_eq!(told.exits(0).out, "The Fox\n\nA fox saw a crow.\n");
+}
+
+#[test]
+fn a_suggestion_says_which_spaces_it_needs() {
+    let user = User::with_parrot();
+    for (flags, leading, trailing) in [
+        ("--after Hello.", true, false),
+        ("--after 'Hello. '", false, false),
+        ("--after 'She said, “' --before 'The hare slept.'", false, true),
+    ] {
+        let found = user.run(&format!("suggest -g model {flags} --json")).record();
+        assert_eq!(found["spacing"], json!({"leading": leading, "trailing": trailing}), "{flags}");
+    }
+}
+
+#[test]
+fn a_mistyped_model_is_named_with_the_nearest() {
+    let refused = User::with_parrot().run("suggest -g modle").exits(1);
+    refused.says("no model's folder or plugin called `modle`").says("`model`");
+}
+
+#[test]
 fn a_story_that_does_not_end_is_cut_off_with_a_message() {
     let told = User::with_parrot().run("tell -g model --max-sentences 2").exits(0);
     assert_eq!(told.says("cut off").out, "A fox saw a crow. The crow had cheese.\n");
@@ -192,4 +219,16 @@ fn an_rnn_that_is_interrupted_and_then_killed_resumes_to_the_weights_of_an_unbro
     let [whole, broken] =
         ["whole", "broken"].map(|it| fs::read(user.path(it).join("weights.safetensors")).unwrap());
     assert!(whole == broken && user.list("whole") == user.list("broken"));
+}
+
+#[test]
+fn an_rnn_of_characters_finishes_the_openings_last_word() {
+    let user = User::new();
+    user.write("garden.jsonl", "{\"text\": \"She ran to the garden. It was shut.\"}\n".repeat(9));
+    let options = "--set unit=char --set hidden=32 --set embedding=16 --set tokens=60000";
+    user.run(&format!("train rnn garden.jsonl --out rnn {options}")).exits(0);
+    for opening in ["She ran to the gar", "She ran to the", "She ran to the "] {
+        let told = user.run(&format!("tell -g rnn --opening '{opening}' --set temperature=0"));
+        assert_eq!(told.exits(0).out, "She ran to the garden. It was shut.\n");
+    }
 }

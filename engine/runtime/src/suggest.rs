@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use storyloom_narrate::Narrator;
-use storyloom_sdk::{Answer, Call, Continuation, Request, RequestKind};
+use storyloom_sdk::{Answer, Call, Continuation, Request, RequestKind, Spacing};
 use storyloom_story::World;
 
 use crate::{
@@ -22,8 +22,23 @@ pub struct Gap<'a> {
     pub before: &'a str,
 }
 
+impl Gap<'_> {
+    /// The spaces to add with a suggestion: those that it asks for and the texts do not have.
+    pub(crate) fn spacing(self, Continuation { text, spacing, .. }: &Continuation) -> Spacing {
+        let needs_space = |first: &str, second: &str, asked: Option<bool>| {
+            let is_ink = |character: char| !character.is_whitespace();
+            let usual = || storyloom_text::join(first, second).len() > first.len() + second.len();
+            first.ends_with(is_ink) && second.starts_with(is_ink) && asked.unwrap_or_else(usual)
+        };
+        Spacing {
+            leading: needs_space(self.after, text, spacing.map(|it| it.leading)),
+            trailing: needs_space(text, self.before, spacing.map(|it| it.trailing)),
+        }
+    }
+}
+
 impl Generator {
-    /// Hands over up to `count` suggestions for a gap, best first.
+    /// Hands over up to `count` suggestions for a gap, best first, each with its `spacing`.
     ///
     /// Fewer than `count` is no error, and the observer hears why. None at all is.
     pub fn suggest(
@@ -45,6 +60,10 @@ impl Generator {
                 self.name()
             )));
         }
+        let mut each = |suggestion: Continuation| {
+            let spacing = Some(Gap { after, before }.spacing(&suggestion));
+            each(Continuation { spacing, ..suggestion });
+        };
         if let Some(world) = planned {
             return self.suggest_events(world, after, count, params, observer, &mut each);
         }
@@ -98,7 +117,8 @@ impl Generator {
                 seeds.map(say).map(Option::unwrap_or_default).find(|it| said.insert(it.clone()))
             {
                 let (score, ends_story) = (1.0 / said.len() as f64, to_come.len() < 2);
-                each(Continuation { text, score, ends_story, stands_alone: true, source: None });
+                let (spacing, source) = (None, None);
+                each(Continuation { text, score, ends_story, stands_alone: true, spacing, source });
             }
         }
         self.tally(outcome, said.len(), count, "suggestions", observer)

@@ -143,9 +143,22 @@ pub struct Continuation {
     /// Whether it is a sentence of its own even after an unfinished one, and not the rest of that.
     #[serde(default)]
     pub stands_alone: bool,
+    /// Where it needs spaces. With none, the engine goes by the punctuation.
+    #[serde(default)]
+    pub spacing: Option<Spacing>,
     /// Where it was found, if it was not made up.
     #[serde(default)]
     pub source: Option<Source>,
+}
+
+/// Whether a space parts a suggestion from the text on each side. The end of a word has none before
+/// it, and nor has a comma.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Spacing {
+    /// At the suggestion's start.
+    pub leading: bool,
+    /// At its end.
+    pub trailing: bool,
 }
 
 /// The place in a corpus that a suggestion came from.

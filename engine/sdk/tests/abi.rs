@@ -92,6 +92,7 @@ fn say(text: &str) -> Answer {
         score: 0.1 + 0.2,
         ends_story: false,
         stands_alone: false,
+        spacing: None,
         source: None,
     })
 }

@@ -104,6 +104,7 @@ fn answer(mut found: Vec<Continuation>, draft: &Draft, host: &dyn Host) -> Resul
             score: 0.0,
             ends_story: true,
             stands_alone: true,
+            spacing: None,
             source: None,
         });
     }

@@ -190,6 +190,7 @@ impl<'a> Suggester<'a> {
             score: ranked.score.into(),
             ends_story: case.ends_story(),
             stands_alone: true,
+            spacing: None,
             source: Some(source),
         })
     }

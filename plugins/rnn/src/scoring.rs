@@ -2,13 +2,16 @@
 
 use rustc_hash::FxHashMap;
 use storyloom_sdk::{Answer, Failure, Host, Result, Score};
-use storyloom_text::{join, names::Cast, paragraphs};
+use storyloom_text::{names::Cast, paragraphs};
 
 use crate::{
     context::Context,
     model::Model,
     options::{Embedding, Scoring},
-    text::{Codec, Direction, Directions, Level, Roster, SPACE, Side, Symbol, UNKNOWN, Unit, Who},
+    text::{
+        Codec, Direction, Directions, Level, Roster, SPACE, Side, Symbol, UNKNOWN, Unit, Who,
+        is_spaced,
+    },
 };
 
 pub fn score(
@@ -53,9 +56,10 @@ pub fn score(
                 *who = known.get(&who.id).copied().unwrap_or(stranger);
             }
         }
+        let [first, second] = if in_reverse { [text, context] } else { [context, text] };
         if codec.scheme.unit == Unit::Char
             && !(side.is_finished || side.symbols.last() == Some(&SPACE))
-            && is_spaced(direction.order(vec![context, text]))
+            && is_spaced(first.trim(), second.trim())
         {
             symbols.insert(0, SPACE);
         }
@@ -114,10 +118,4 @@ fn same_characters(
     mentions
         .filter_map(|it| Some((it.character.0, *places.get(&(it.passage, it.range.end))?)))
         .collect()
-}
-
-/// Whether a space belongs between two texts.
-fn is_spaced(texts: Vec<&str>) -> bool {
-    let [first, second] = [texts[0].trim(), texts[1].trim()];
-    join(first, second).len() > first.len() + second.len()
 }

@@ -108,6 +108,7 @@ impl Generator for Parrot {
                         score: call.seed as f64,
                         ends_story: index + 1 == self.sentences.len(),
                         stands_alone: true,
+                        spacing: None,
                         source: Some(Source { story, matched: None, original }),
                     }));
                 }

@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use serde::Serialize;
 use storyloom_runtime::{Engine, Error, Gap, Observer, Result, Settings};
-use storyloom_sdk::{Continuation, Source};
+use storyloom_sdk::{Continuation, Source, Spacing};
 use storyloom_story::Rules;
 
 use crate::{
@@ -46,6 +46,7 @@ struct Record {
     text: String,
     score: f64,
     ends_story: bool,
+    spacing: Option<Spacing>,
     #[serde(skip_serializing_if = "Option::is_none")]
     source: Option<Source>,
 }
@@ -72,9 +73,9 @@ pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
         after: after.as_deref().unwrap_or_default(),
         before: before.as_deref().unwrap_or_default(),
     };
-    let print = |Continuation { text, score, ends_story, source, .. }| {
+    let print = |Continuation { text, score, ends_story, spacing, source, .. }| {
         if args.json {
-            console.print_json(&Record { text, score, ends_story, source });
+            console.print_json(&Record { text, score, ends_story, spacing, source });
         } else if text.is_empty() {
             console.log(nothing_to_add(gap));
         } else {

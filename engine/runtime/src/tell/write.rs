@@ -1,10 +1,11 @@
 //! A text model's stories: one sentence after another.
 
-use storyloom_sdk::{Answer, Call, Options, Progress, Request, RequestKind};
+use storyloom_sdk::{Answer, Call, Continuation, Options, Progress, Request, RequestKind};
+use storyloom_text::ends_sentence;
 
 use super::{Story, Tell, derive};
 use crate::{
-    Error, Generator, History, Observer, Params, Result, Silent, host::Job, prose::ReadBack,
+    Error, Gap, Generator, History, Observer, Params, Result, Silent, host::Job, prose::ReadBack,
 };
 
 impl Generator {
@@ -32,7 +33,9 @@ impl Generator {
         let mut reader = self.world().map(read_back).transpose()?;
         let (mut capped, mut dry) = (0, 0);
         while *found < tell.count {
-            let mut draft = Draft { text: tell.opening.trim().to_owned(), ..Draft::default() };
+            // A space or a blank line at its end says that a word or a paragraph is over.
+            let mut draft =
+                Draft { text: tell.opening.trim_start().to_owned(), ..Draft::default() };
             let outcome = self.write(&mut draft, tell, &options, derive(params.seed, *found), &job);
             // A story that was stopped half way is handed over, but does not count as found.
             if outcome.is_ok() || draft.sentences > 0 {
@@ -105,11 +108,7 @@ impl Generator {
             if next.text.is_empty() {
                 break;
             }
-            if next.stands_alone && draft.text.ends_with(char::is_alphanumeric) {
-                draft.text.push('.');
-            }
-            draft.text = storyloom_text::join(&draft.text, &next.text);
-            draft.sentences += 1;
+            draft.add(&next);
         }
         Ok(())
     }
@@ -123,8 +122,24 @@ struct Draft {
     ended: bool,
 }
 
+impl Draft {
+    fn add(&mut self, next: &Continuation) {
+        let inked = self.text.trim_end();
+        if next.stands_alone && inked.ends_with(char::is_alphanumeric) && !ends_sentence(&self.text)
+        {
+            self.text.insert(inked.len(), '.');
+        }
+        if (Gap { after: &self.text, before: "" }).spacing(next).leading {
+            self.text.push(' ');
+        }
+        self.text.push_str(&next.text);
+        self.sentences += 1;
+    }
+}
+
 impl From<Draft> for Story {
-    fn from(Draft { text, sentences, ended }: Draft) -> Self {
+    fn from(Draft { mut text, sentences, ended }: Draft) -> Self {
+        text.truncate(text.trim_end().len());
         let stats = [("sentences", sentences as u64), ("ended", ended.into())];
         Self::of_text(text, stats.map(|(name, n)| (name.to_owned(), n)).into())
     }

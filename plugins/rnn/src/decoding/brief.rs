@@ -10,12 +10,14 @@ use storyloom_text::{
 use super::prose::Style;
 use crate::{
     model::Settings,
-    text::{CLITICS, Codec, Direction, Roster, Side, Symbol, Unit, Who},
+    text::{CLITICS, Codec, Direction, Roster, Side, Symbol, Unit, Who, is_spaced},
 };
 
 pub struct Brief<'a> {
     pub codec: &'a Codec,
     pub is_formulaic: bool,
+    /// About how many tokens make a word.
+    pub per_word: usize,
     /// The text before the place, and the text after it.
     pub sides: &'a [Side<'a>; 2],
     pub kinds: Kinds,
@@ -52,6 +54,7 @@ impl<'a> Brief<'a> {
         Self {
             codec,
             is_formulaic: settings.formulaic,
+            per_word: per_word(codec),
             sides,
             kinds: Kinds::new(codec),
             style: Style::new(codec, texts, sides),
@@ -81,6 +84,11 @@ impl<'a> Brief<'a> {
         self.people[who.id].1
     }
 
+    /// The story's own characters.
+    pub fn cast(&self) -> impl Iterator<Item = Who> {
+        self.people[..self.cast].iter().map(|person| person.0)
+    }
+
     pub fn is_stranger(&self, who: Who) -> bool {
         who.id >= self.cast
     }
@@ -103,6 +111,16 @@ impl<'a> Brief<'a> {
         symbols.last().is_some_and(Symbol::is_name)
             || word == "I"
             || (!word.is_empty() && (lexicon.is_ordinary(&word) || lexicon.kind(&word).is_some()))
+    }
+}
+
+/// In a script without spaces, such as Chinese, even a model of words has a token for each character.
+fn per_word(Codec { scheme, vocabulary, .. }: &Codec) -> usize {
+    let commonest = vocabulary.learned().map(|it| it.1).find(|it| Symbol::from(*it).is_word());
+    if commonest.is_some_and(|word| !is_spaced(word, word)) && scheme.unit != Unit::Token {
+        2
+    } else {
+        scheme.unit.per_word()
     }
 }
 

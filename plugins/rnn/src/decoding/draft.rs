@@ -3,7 +3,11 @@
 use storyloom_sdk::network::Token;
 use storyloom_text::sentences;
 
-use super::{brief::Brief, flaws, prose};
+use super::{
+    brief::Brief,
+    flaws::{self, Grade},
+    prose,
+};
 use crate::{
     context::Context,
     text::{
@@ -26,6 +30,8 @@ pub struct Draft<'a> {
     room: usize,
     /// The token that the network reads next.
     pub input: Token,
+    /// Whether it is kept from repeating itself, and not only judged for that afterwards.
+    pub is_steered: bool,
     /// In the order of drawing.
     symbols: Vec<Symbol<'a>>,
     /// The log-probability of each token.
@@ -44,8 +50,7 @@ pub struct Candidate<'a> {
     pub symbols: Vec<Symbol<'a>>,
     pub score: f64,
     pub ends_story: bool,
-    pub has_ended: bool,
-    pub is_sound: bool,
+    pub grade: Grade,
 }
 
 impl<'a> Draft<'a> {
@@ -57,6 +62,7 @@ impl<'a> Draft<'a> {
             pick,
             room,
             input: context.input,
+            is_steered: false,
             symbols: Vec::new(),
             scores: Vec::new(),
             depth: brief.near(context.direction).depth,
@@ -110,9 +116,25 @@ impl<'a> Draft<'a> {
         if is_first && is_forward && !needs_word && !begins_word {
             forbidden.extend(self.clinging());
         }
+        if self.is_steered && !self.brief.is_formulaic && codec.scheme.unit != Unit::Char {
+            forbidden.extend(self.echoes());
+        }
         forbidden.sort_unstable();
         forbidden.dedup();
         forbidden
+    }
+
+    /// The words that would repeat a run of the draft's own, unless they are all that there are.
+    fn echoes(&self) -> Vec<Token> {
+        let Brief { codec, kinds, per_word, .. } = self.brief;
+        let echo = |run: &[Symbol]| {
+            let (last, before) = run.split_last()?;
+            (last.is_word() && self.symbols.ends_with(before))
+                .then(|| codec.vocabulary.token(last.spelling()))
+        };
+        let echoes: Vec<_> = self.symbols.windows(flaws::RUN * per_word).filter_map(echo).collect();
+        let words = codec.vocabulary.learned().len() - kinds.marks.len();
+        if echoes.len() < words { echoes } else { Vec::new() }
     }
 
     /// The tokens that would change the writer's last word, where that is whole.
@@ -203,16 +225,22 @@ impl<'a> Draft<'a> {
     /// Its score is its mean log-probability a token.
     pub fn finish(&self) -> Candidate<'a> {
         let mut symbols = self.direction.order(self.symbols.clone());
-        let has_ended = self.ending.is_some() || self.is_bridge();
         prose::balance(&mut symbols, self.brief.sides);
+        let grade = match () {
+            _ if self.ending.is_none() && !self.is_bridge() => Grade::Cut,
+            _ if self.has_intruder => flaws::grade(self.brief, &symbols).min(Grade::Flawed),
+            _ => flaws::grade(self.brief, &symbols),
+        };
+        if self.brief.codec.scheme.unit != Unit::Token {
+            prose::close_bracket(&mut symbols, self.brief.sides);
+        }
         Candidate {
             text: prose::write(self.brief, &symbols),
             score: f64::from(self.scores.iter().sum::<f32>()) / self.scores.len() as f64,
             ends_story: self.ending == Some(Level::Story)
                 && self.direction == Direction::Forward
                 && self.brief.sides[1].symbols.is_empty(),
-            is_sound: has_ended && !self.has_intruder && flaws::is_sound(self.brief, &symbols),
-            has_ended,
+            grade,
             symbols,
         }
     }

@@ -1,25 +1,48 @@
 //! What a writer would wince at, and so has a draft drawn again.
 
 use rustc_hash::FxHashSet;
-use storyloom_text::names::{Kind, Lexicon};
+use storyloom_text::{
+    ends_sentence,
+    names::{Gender, Kind, Lexicon},
+};
 
 use super::{brief::Brief, prose};
-use crate::text::{CLITICS, Codec, Direction, RESERVED, Symbol, UNKNOWN, Unit, is_capitalised};
+use crate::text::{
+    CLITICS, Codec, Direction, RESERVED, Symbol, UNKNOWN, Unit, Who, is_capitalised,
+};
 
 /// So many of the vocabulary's first tokens are taken for function words, in any language.
 const COMMONEST: usize = 30;
 
+/// So many words in a row may not come twice in a sentence.
+pub const RUN: usize = 3;
+
+/// How fit a draft is to be suggested, worst first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grade {
+    /// It ran out of room.
+    Cut,
+    /// It does not begin or end as a sentence does.
+    Fragment,
+    Flawed,
+    Sound,
+}
+
 /// `symbols` are in the text's order.
-pub fn is_sound(brief: &Brief, symbols: &[Symbol]) -> bool {
+pub fn grade(brief: &Brief, symbols: &[Symbol]) -> Grade {
     let inked: Vec<_> = symbols.iter().filter(|symbol| !symbol.is_blank()).collect();
-    is_whole(brief, &inked)
-        && !nests_speech(brief, &inked)
-        && !has_wrong_article(brief, &inked)
-        && !(brief.codec.scheme.slots
+    if !is_whole(brief, &inked) {
+        return Grade::Fragment;
+    }
+    let is_flawed = nests_speech(brief, &inked)
+        || has_wrong_article(brief, &inked)
+        || (brief.codec.scheme.slots
             && (misnames(brief, &inked)
                 || misgenders(brief, symbols)
-                || has_outsider(brief, &inked)))
-        && (brief.is_formulaic || !(stutters(brief, symbols) || is_in_story(brief, &inked)))
+                || has_outsider(brief, &inked)
+                || has_stray_pronoun(brief, &inked)))
+        || (!brief.is_formulaic && (stutters(brief, symbols) || is_in_story(brief, &inked)));
+    if is_flawed { Grade::Flawed } else { Grade::Sound }
 }
 
 /// Whether it begins and ends as a sentence should, where the story leaves that to it.
@@ -47,7 +70,7 @@ fn nests_speech(brief: &Brief, symbols: &[&Symbol]) -> bool {
     })
 }
 
-/// `Ada saw Ada`, `the Ada`, `Ada Bram`, or a stray `'s`.
+/// `Ada saw Ada`, `the Ada`, `Ada Bram`, or a stray `'s` or `Mr`.
 fn misnames(brief: &Brief, symbols: &[&Symbol]) -> bool {
     let (codec, before) = (brief.codec, brief.sides[0].symbols.last());
     let mut named = FxHashSet::default();
@@ -60,7 +83,10 @@ fn misnames(brief: &Brief, symbols: &[&Symbol]) -> bool {
             second => CLITICS.contains(&second.spelling()) && !pair[0].is_name(),
         }
     };
-    symbols.iter().any(|it| it.is_name() && !named.insert(it))
+    // A slot holds its own title.
+    let is_abbreviated =
+        |it: &Symbol| it.is_word() && !ends_sentence(&format!("{}.", it.spelling()));
+    symbols.iter().any(|it| if it.is_name() { !named.insert(it) } else { is_abbreviated(it) })
         || with_neighbours(brief, symbols).windows(2).any(jars)
 }
 
@@ -122,6 +148,32 @@ fn has_outsider(brief: &Brief, symbols: &[&Symbol]) -> bool {
     brief.has_text() && symbols.iter().enumerate().any(is_outsider)
 }
 
+/// `he said`, in a story that so far has only women, or the other way round.
+fn has_stray_pronoun(brief: &Brief, symbols: &[&Symbol]) -> bool {
+    const PRONOUNS: [(Gender, [&str; 4]); 2] = [
+        (Gender::Male, ["he", "him", "his", "himself"]),
+        (Gender::Female, ["she", "her", "hers", "herself"]),
+    ];
+    let Codec { usage, vocabulary, .. } = brief.codec;
+    let is_told = |word: &str| {
+        let token = vocabulary.token(word);
+        token != UNKNOWN && brief.used.contains(&token)
+    };
+    let is_stray = |(gender, pronouns): (Gender, [&str; 4])| {
+        let is_pronoun = |it: &&Symbol| pronouns.contains(&&*vocabulary.key(it.spelling()));
+        let Some(first) = symbols.iter().position(is_pronoun) else { return false };
+        let may_be = |who: Who| who.gender.is_none_or(|own| own == gender);
+        let is_meant = |symbol: &&Symbol| match **symbol {
+            Symbol::Name(who) => may_be(who),
+            _ => usage.roles.contains(&*vocabulary.key(symbol.spelling())),
+        };
+        !(brief.cast().any(may_be)
+            || pronouns.into_iter().chain(usage.roles.iter().map(String::as_str)).any(is_told)
+            || symbols[..first].iter().any(is_meant))
+    };
+    brief.cast().next().is_some() && PRONOUNS.into_iter().any(is_stray)
+}
+
 /// Whether it has a run of three words twice, or a word that carries meaning.
 fn stutters(brief: &Brief, symbols: &[Symbol]) -> bool {
     let Codec { scheme, vocabulary, .. } = brief.codec;
@@ -131,8 +183,9 @@ fn stutters(brief: &Brief, symbols: &[Symbol]) -> bool {
             && !Lexicon::default().is_ordinary(symbol.spelling())
     };
     let (mut runs, mut words) = (FxHashSet::default(), FxHashSet::default());
-    symbols.windows(3 * scheme.unit.per_word()).any(|run| !runs.insert(run))
+    symbols.windows(RUN * brief.per_word).any(|run| !runs.insert(run))
         || (scheme.unit == Unit::Word
+            && brief.per_word == 1
             && symbols.iter().filter(is_content).any(|it| !words.insert(it)))
 }
 

@@ -41,7 +41,7 @@ fn join(search: &Search, context: &Context, symbols: &[Symbol]) -> Result<f64> {
     codec.encode(direction.order(symbols.iter().collect()), &mut roster, &mut tokens);
     let length = tokens.len();
     let beyond = search.brief.far(direction).symbols.iter().rev();
-    codec.encode(beyond.take(REACH * codec.scheme.unit.per_word()), &mut roster, &mut tokens);
+    codec.encode(beyond.take(REACH * search.brief.per_word), &mut roster, &mut tokens);
     let scores = context.score(search.network, &tokens, search.host)?;
     let (own, beyond) = scores.split_at(length);
     Ok(own.iter().sum::<f64>() / length as f64 + beyond.iter().sum::<f64>())

@@ -77,6 +77,7 @@ pub fn suggest(
             score: candidate.score,
             ends_story: candidate.ends_story,
             stands_alone: false,
+            spacing: Some(prose::spacing(&brief, &candidate.symbols)),
             source: None,
         }));
     }

@@ -1,12 +1,13 @@
 //! Symbols back to prose, with the writer's own capitals and quotation marks.
 
 use rustc_hash::FxHashMap;
-use storyloom_sdk::network::Token;
+use storyloom_sdk::{Spacing, network::Token};
 use storyloom_text::detokenise;
 
 use super::brief::Brief;
 use crate::text::{
-    CLITICS, CLOSE, Capitals, Codec, OPEN, Quotes, Side, Symbol, Unit, capitalise, is_capitalised,
+    CLITICS, CLOSE, Capitals, Codec, OPEN, Quotes, SPACE, Side, Symbol, Unit, capitalise,
+    is_capitalised, is_spaced,
 };
 
 /// How the story is written.
@@ -60,6 +61,62 @@ pub fn balance(symbols: &mut Vec<Symbol>, [earlier, later]: &[Side; 2]) {
     symbols.splice(end..end, std::iter::repeat_n(Symbol::Close, depth.saturating_sub(later.depth)));
 }
 
+/// Closes a round bracket that the writer has opened in the sentence which these symbols finish.
+pub fn close_bracket(symbols: &mut Vec<Symbol>, [earlier, later]: &[Side; 2]) {
+    let begun = earlier.sentences().next_back().unwrap_or_default();
+    let bracket = begun.iter().rposition(|it| matches!(it.spelling(), "(" | ")"));
+    let Some(bracket) = bracket.filter(|&at| begun[at].spelling() == "(" && later.is_finished)
+    else {
+        return;
+    };
+    let is_quote = |it: &Symbol| matches!(it, Symbol::Open | Symbol::Close);
+    // It ends with any speech that it is in. One around a whole sentence takes in the stop.
+    let is_in_speech = earlier.depth > 0 && !begun[bracket..].iter().any(is_quote);
+    let end = symbols.iter().position(|it| is_in_speech && is_quote(it)).unwrap_or(symbols.len());
+    let is_inside = |it: &Symbol| {
+        it.is_word()
+            || is_quote(it)
+            || !(it.is_blank() || begun[..bracket].iter().any(Symbol::is_word))
+    };
+    let place = symbols[..end].iter().rposition(is_inside).map_or(0, |last| last + 1);
+    symbols.insert(place, ")".into());
+}
+
+/// The spaces around some symbols, which are in the text's order. Only their own marks can tell, as
+/// the writer's may be ambiguous: `“` closes a speech in German.
+pub fn spacing(brief: &Brief, symbols: &[Symbol]) -> Spacing {
+    let unit = brief.codec.scheme.unit;
+    let is_written = |it: &&Symbol| !matches!(it, Symbol::End(_));
+    let is_parted = |side: &Side, first: Option<&Symbol>, second: Option<&Symbol>| {
+        let Some((first, second)) = first.zip(second) else { return true };
+        match unit {
+            Unit::Token => true,
+            Unit::Char if *first == SPACE || *second == SPACE => true,
+            Unit::Char if !side.is_finished => false,
+            Unit::Char | Unit::Word => is_spaced(&spell(brief, first), &spell(brief, second)),
+        }
+    };
+    let [earlier, later] = brief.sides;
+    let [before, after] = [earlier, later].map(|side| side.symbols.iter().rfind(is_written));
+    Spacing {
+        leading: is_parted(earlier, before, symbols.iter().find(is_written)),
+        trailing: is_parted(later, symbols.iter().rfind(is_written), after),
+    }
+}
+
+fn spell(brief: &Brief, symbol: &Symbol) -> String {
+    match symbol {
+        Symbol::Spelt(usual) => {
+            let own = brief.style.spellings.get(&brief.codec.vocabulary.token(usual));
+            own.map_or(&**usual, |own| own).into()
+        }
+        Symbol::Name(who) => brief.name(*who).into(),
+        Symbol::Open => OPEN.into(),
+        Symbol::Close => CLOSE.into(),
+        Symbol::End(_) => String::new(),
+    }
+}
+
 /// `symbols` are in the text's order.
 pub fn write(brief: &Brief, symbols: &[Symbol]) -> String {
     let Brief { codec, style, .. } = brief;
@@ -67,22 +124,9 @@ pub fn write(brief: &Brief, symbols: &[Symbol]) -> String {
         let tokens = symbols.iter().map(Symbol::spelling).filter(|token| !token.is_empty());
         return Vec::from_iter(tokens).join(" ");
     }
-    let spell = |symbol: &Symbol| -> String {
-        match symbol {
-            Symbol::Spelt(usual) => style
-                .spellings
-                .get(&codec.vocabulary.token(usual))
-                .map_or(&**usual, |own| own)
-                .into(),
-            Symbol::Name(who) => brief.name(*who).into(),
-            Symbol::Open => OPEN.into(),
-            Symbol::Close => CLOSE.into(),
-            Symbol::End(_) => String::new(),
-        }
-    };
     let (mut capitals, mut words) = (style.capitals, Vec::<String>::new());
     for (index, symbol) in symbols.iter().enumerate() {
-        let mut word = spell(symbol);
+        let mut word = spell(brief, symbol);
         let next = symbols.get(index + 1).or(brief.sides[1].symbols.last());
         let is_title = next.is_some_and(|it| it.is_name() || is_capitalised(it.spelling()))
             && codec.scheme.unit == Unit::Word

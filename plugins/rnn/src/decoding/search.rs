@@ -11,6 +11,7 @@ use storyloom_sdk::{
 use super::{
     brief::Brief,
     draft::{Candidate, Draft},
+    flaws::Grade,
 };
 use crate::{context::Context, options::Decoding};
 
@@ -31,7 +32,7 @@ pub struct Search<'a> {
     random: ChaCha8Rng,
     pub found: Vec<Candidate<'a>>,
     texts: FxHashSet<String>,
-    /// The first draft that was not sound, or better, the first such that came to its end.
+    /// The first of the least bad drafts that were not sound.
     flawed: Option<Candidate<'a>>,
 }
 
@@ -46,7 +47,7 @@ impl<'a> Search<'a> {
         let Decoding { temperature, top_k, top_p, max_tokens, .. } = *options;
         // A longer sentence of free prose has mostly lost its way.
         let words = if brief.is_formulaic { 120 } else { 32 };
-        let max_tokens = max_tokens.unwrap_or(words * brief.codec.scheme.unit.per_word());
+        let max_tokens = max_tokens.unwrap_or(words * brief.per_word);
         let sampling = Sampling { temperature, top_k, top_p };
         let (found, texts, flawed) = Default::default();
         Self { brief, network, host, sampling, max_tokens, random, found, texts, flawed }
@@ -59,7 +60,8 @@ impl<'a> Search<'a> {
         while self.found.len() < goal && wasted < PATIENCE {
             let rows =
                 (goal - self.found.len()).saturating_mul(2).saturating_add(SPARE_ROWS + wasted);
-            let mut drafts: Vec<_> = (0..rows.min(MAX_ROWS)).map(|_| self.draft(context)).collect();
+            let mut drafts: Vec<_> =
+                (0..rows.min(MAX_ROWS)).map(|_| self.draft(context, wasted)).collect();
             context.bookmark.restore(self.network, drafts.len(), self.host)?;
             // Drafts are taken in their rows' order, and not as they end, which would favour the short.
             let mut taken = 0;
@@ -83,13 +85,16 @@ impl<'a> Search<'a> {
         self.found
     }
 
-    fn draft(&mut self, context: &Context) -> Draft<'a> {
+    fn draft(&mut self, context: &Context, wasted: usize) -> Draft<'a> {
         let mut room = self.max_tokens;
         if !self.brief.far(context.direction).is_finished {
-            let longest = BRIDGE * self.brief.codec.scheme.unit.per_word();
+            let longest = BRIDGE * self.brief.per_word;
             room = self.random.random_range(1..=longest.min(room));
         }
-        Draft::new(self.brief, context, room, self.random.random::<u32>() as usize)
+        let mut draft = Draft::new(self.brief, context, room, self.random.random::<u32>() as usize);
+        // A cold draw that goes round in a loop would do so every time.
+        draft.is_steered = wasted >= MAX_ROWS;
+        draft
     }
 
     /// Draws a token for each draft that is not over. Those are the network's rows.
@@ -113,10 +118,10 @@ impl<'a> Search<'a> {
     }
 
     fn keep(&mut self, candidate: Candidate<'a>) -> bool {
-        let is_kept = candidate.is_sound && self.texts.insert(candidate.text.clone());
+        let is_kept = candidate.grade == Grade::Sound && self.texts.insert(candidate.text.clone());
         if is_kept {
             self.found.push(candidate);
-        } else if self.flawed.as_ref().is_none_or(|it| candidate.has_ended && !it.has_ended) {
+        } else if self.flawed.as_ref().is_none_or(|it| candidate.grade > it.grade) {
             self.flawed = Some(candidate);
         }
         is_kept

@@ -45,6 +45,11 @@ pub struct Usage {
     pub quotes: Quotes,
 }
 
+/// Whether a space belongs between two texts that have none at their edges.
+pub fn is_spaced(first: &str, second: &str) -> bool {
+    storyloom_text::join(first, second).len() > first.len() + second.len()
+}
+
 /// A stretch of a story.
 pub struct Part<'a> {
     /// In the text's order, with no end after the last sentence.

@@ -83,7 +83,7 @@ impl Level {
         let level = |word: String| {
             serde_json::from_value(word.as_str().into()).map_err(|_| {
                 Failure::Error(format!(
-                    "rnn's option `marks` takes none, or any of clause, sentence, paragraph and \
+                    "the option `marks` takes none, or any of clause, sentence, paragraph and \
                      story with commas between, not `{word}`"
                 ))
             })

@@ -40,7 +40,8 @@ impl<'a> Side<'a> {
             Some(_) if is_finished => symbols.push(Symbol::End(Level::Sentence)),
             Some(nearest) => {
                 // Only the text before the place can stop in mid-word.
-                let is_whole = is_spaced || (direction == Direction::Reverse && nearest.is_word());
+                let is_whole =
+                    is_spaced || (direction == Direction::Reverse && is_spaced_word(nearest));
                 symbols.extend((unit == Unit::Char && is_whole).then_some(SPACE));
             }
         }
@@ -51,6 +52,11 @@ impl<'a> Side<'a> {
     pub fn sentences(&self) -> impl DoubleEndedIterator<Item = &[Symbol<'a>]> {
         self.symbols.split(Symbol::ends_sentence)
     }
+}
+
+/// Whether it is a word, or a letter of one, in a script that has spaces.
+fn is_spaced_word(symbol: &Symbol) -> bool {
+    symbol.is_name() || (symbol.is_word() && super::is_spaced(symbol.spelling(), symbol.spelling()))
 }
 
 fn begins_sentence(symbols: &[Symbol]) -> bool {

@@ -38,7 +38,11 @@ impl Habits {
     pub fn read(&mut self, story: &[Vec<String>]) {
         let sentences = story.iter().flatten().map(String::as_str);
         self.names.read(sentences.clone());
-        let opening = |sentence: &str| sentence.chars().next().and_then(Quotes::opened_by);
+        // Inside a sentence, `'` is mostly an apostrophe.
+        let opening = |sentence: &str| {
+            let mut marks = sentence.char_indices().filter(|&(at, it)| at == 0 || it != '\'');
+            marks.find_map(|(_, mark)| Quotes::opened_by(mark))
+        };
         if let Some(quotes) = sentences.clone().find_map(opening) {
             *self.quotes.entry(quotes).or_default() += 1;
         }

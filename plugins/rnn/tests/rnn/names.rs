@@ -45,6 +45,19 @@ fn even_wild_suggestions_bring_no_stranger_into_a_story_with_a_cast() {
 }
 
 #[test]
+fn a_pronoun_needs_someone_in_the_story_to_stand_for() {
+    let story =
+        |n: usize| format!("One day {} came. Then {} sat.", WOMEN[n % 5], ["he", "she"][n % 2]);
+    let engine = Engine::new((0..40).map(story).collect());
+    let rnn = engine.learn(&format!("{SMALL} tokens=30000 names=on"));
+    for (after, expected) in [("One day Emma came.", 1), ("John slept. One day Emma came.", 2)] {
+        let found = engine.suggest(&rnn, after, 9, "top_p=0.9", 1);
+        let sat = Vec::from_iter(found.iter().filter(|it| it.text.ends_with("he sat.")));
+        assert!(sat.len() == expected && sat.iter().any(|it| it.text.contains("she")), "{found:?}");
+    }
+}
+
+#[test]
 fn a_score_knows_who_is_meant_and_not_how_they_are_spelt() {
     let (engine, rnn) = SLOTS.open();
     let texts = ["So Ngozi took Mr. Okafor's hand.", "So Mary took Mr. Okafor's hand."];

@@ -59,6 +59,10 @@ fn a_model_of_characters_finishes_a_word_and_leaves_a_whole_one_alone() {
         assert_eq!(next("Once Ada walked to the ri"), "ver.");
         assert_eq!(next("Once Ada walked to the old"), "house.");
         assert_eq!(next("Once Ada walked to the old "), "house.");
+        let is_spaced =
+            |after| engine.suggest(&rnn, after, 1, "temperature=0", 1)[0].spacing.unwrap().leading;
+        let afters = ["Once Ada walked to the ri", "Once Ada walked to the old", BEGUN];
+        assert_eq!(afters.map(is_spaced), [false, true, true]);
         assert!(next(BEGUN).starts_with("There she found a ") && next(BEGUN).len() < 24);
 
         let score = |after, text| engine.score(&rnn, Some(after), &[text]).remove(0);
@@ -79,4 +83,16 @@ fn text_that_is_already_tokenised_is_taken_as_it_stands() {
     }
     let rest = engine.suggest(&rnn, "it was", 1, "temperature=0", 1).remove(0);
     assert_eq!(rest.text, "n't N <unk> \" <story> u.s.");
+}
+
+#[test]
+fn a_script_without_spaces_keeps_its_quotes_and_has_room_for_a_long_sentence() {
+    // No run of characters comes often, so the corpus is not formulaic.
+    let long = String::from_iter(('\u{4e00}'..).take(40));
+    let engine = Engine::new(vec![format!("她说：“{long}。”他走了。"); 3]);
+    let rnn = engine.learn("hidden=48 embedding=32 epochs=150 dropout=0 cache=0");
+    let first = engine.suggest(&rnn, "", 1, "temperature=0", 1).remove(0).text;
+    assert_eq!(first, format!("她说：“{long}。”"));
+    let next = engine.suggest(&rnn, &first, 1, "temperature=0", 1).remove(0);
+    assert_eq!((next.text.as_str(), next.spacing.unwrap().leading), ("他走了。", false));
 }

@@ -52,6 +52,43 @@ fn speech_is_closed_with_the_writers_own_marks() {
 }
 
 #[test]
+fn spacing_is_right_where_the_writers_marks_are_ambiguous() {
+    let (engine, rnn) = trained();
+    for (begun, is_spaced) in
+        [("„Look", false), ("„Look,", false), ("„Look,“", true), ("»", false), ("\"Look,\"", true)]
+    {
+        let after = format!("Once Ada walked to the mill. There she found a lamp. {begun}");
+        let next = engine.suggest(&rnn, &after, 1, "temperature=0", 1).remove(0);
+        assert_eq!(next.spacing.unwrap().leading, is_spaced, "{begun} {}", next.text);
+    }
+}
+
+#[test]
+fn a_bracket_that_the_writer_has_opened_is_closed() {
+    let (engine, rnn) = trained();
+    for (begun, rest) in
+        [("Then (she went", "home)."), ("(Then she went", "home.)"), ("Then (she) went", "home.")]
+    {
+        let after = stories()[0].replace("Then she went home.", begun);
+        let found = engine.suggest(&rnn, &after, 50, "temperature=2", 1);
+        assert!(found.iter().any(|it| it.text == rest), "{found:#?}");
+    }
+}
+
+#[test]
+fn the_likeliest_words_are_steered_out_of_a_loop() {
+    let filler =
+        |n: usize| Vec::from_iter((0..8).map(|k| format!("w{}", (n * n + k * k * n + k) % 211)));
+    let story =
+        |n| format!("He sang{} la di. So {}.", " la di da".repeat(n % 13), filler(n).join(" "));
+    let mut engine = Engine::new((0..100).map(story).collect());
+    engine.train.extend((100..300).map(|n| format!("{}.", filler(n).join(" "))));
+    let rnn = engine.learn("hidden=24 embedding=24 epochs=12 cache=0");
+    let text = &engine.suggest(&rnn, "He sang", 1, "temperature=0", 1)[0].text;
+    assert!(text.ends_with('.') && text.matches("la di da").count() == 1, "{text}");
+}
+
+#[test]
 fn no_comma_follows_the_writers_space() {
     let (engine, rnn) = trained();
     let begins_with_comma = |end| {
