@@ -30,7 +30,8 @@ pub struct Draft<'a> {
     room: usize,
     /// The token that the network reads next.
     pub input: Token,
-    /// Whether it is kept from repeating itself, and not only judged for that afterwards.
+    /// Whether it is kept from repeating itself, and past half its room from pausing at a comma,
+    /// and not only judged afterwards.
     pub is_steered: bool,
     /// In the order of drawing.
     symbols: Vec<Symbol<'a>>,
@@ -118,6 +119,9 @@ impl<'a> Draft<'a> {
         }
         if self.is_steered && !self.brief.is_formulaic && codec.scheme.unit != Unit::Char {
             forbidden.extend(self.echoes());
+            if self.symbols.len() >= self.room {
+                forbidden.extend(kinds.marks.iter().filter(|mark| !kinds.stops.contains(mark)));
+            }
         }
         forbidden.sort_unstable();
         forbidden.dedup();
