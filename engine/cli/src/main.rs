@@ -11,7 +11,7 @@ mod watch;
 use std::process::ExitCode;
 
 use clap::Parser;
-use commands::{check, corpus, embed, eval, plugins, score, suggest, tell, train, worker};
+use commands::{check, corpus, embed, eval, plugins, quest, score, suggest, tell, train, worker};
 use console::Console;
 
 /// A narrative engine: it plans stories in scripted worlds, learns from corpora, and compares
@@ -23,6 +23,8 @@ enum Command {
     Tell(tell::Args),
     /// Check a world, and whether a story is valid in it
     Check(check::Args),
+    /// List a story's QUEST questions and answers, answer one, or draw its structure
+    Quest(quest::Args),
     /// Show what a corpus holds and how it is read, or split it
     Corpus(corpus::Args),
     /// Train a model on a corpus
@@ -61,6 +63,7 @@ fn main() -> ExitCode {
     let outcome = match command {
         Command::Tell(args) => tell::run(&args, console),
         Command::Check(args) => check::run(&args, console),
+        Command::Quest(args) => quest::run(&args, console),
         Command::Corpus(args) => corpus::run(&args, console),
         Command::Train(args) => train::run(&args, console),
         Command::Suggest(args) => suggest::run(&args, console),

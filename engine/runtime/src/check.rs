@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use storyloom_sdk::Progress;
-use storyloom_story::{Effort, Origin, Problem, Problems, Rejection, Validator, World};
+use storyloom_story::{
+    Effort, Origin, Plan, Problem, Problems, Rejection, Rules, Validator, World,
+};
 
 use crate::{
     Engine, Error, History, Observer, Result,
@@ -24,11 +26,24 @@ impl Engine {
         history: &History,
         observer: &dyn Observer,
     ) -> Result<usize> {
+        self.judge_file(world, path, history, self.settings.rules_for(world), observer, drop)
+    }
+
+    /// The same under these rules, handing over each valid story's plan.
+    pub(crate) fn judge_file(
+        &self,
+        world: &World,
+        path: &Path,
+        history: &History,
+        rules: Rules,
+        observer: &dyn Observer,
+        mut each: impl FnMut(Plan),
+    ) -> Result<usize> {
         let history = history.steps(world, &self.settings)?;
         let job = Job::new(observer, self.settings.time_limit.or(Some(SEARCH_LIMIT)));
         let stories = story_file::read(path, world, &self.settings, &job)?;
         let count = stories.len();
-        let mut validator = Validator::new(world, self.settings.rules_for(world))?;
+        let mut validator = Validator::new(world, rules)?;
         validator.history = history.len();
         let mut problems = Vec::new();
         for (index, Found { origin, story, places, doubts }) in stories.into_iter().enumerate() {
@@ -48,7 +63,7 @@ impl Engine {
                 job.go_on().is_err()
             };
             match story.and_then(|story| validator.validate(&story, &mut Effort::new(&stop))) {
-                Ok(_) => {}
+                Ok(plan) => each(plan),
                 Err(Rejection::Invalid(found)) => {
                     problems.extend(found.0.into_iter().map(|it| locate(it, &origin, count)));
                 }

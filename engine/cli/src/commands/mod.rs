@@ -5,6 +5,7 @@ pub mod corpus;
 pub mod embed;
 pub mod eval;
 pub mod plugins;
+pub mod quest;
 pub mod score;
 pub mod suggest;
 pub mod tell;

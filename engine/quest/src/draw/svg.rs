@@ -66,11 +66,12 @@ fn path(kind: ArcKind, curve: &[Point; 4]) -> String {
 fn letter(kind: ArcKind, curve: &[Point; 4]) -> String {
     // Initiate arcs cross the outcome arcs at their middles.
     let (x, y) = along(curve, if kind == ArcKind::Outcome { 0.07 } else { 0.5 });
+    let colour = colour(kind);
     format!(
-        "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"7\" fill=\"white\"/><text x=\"{x:.1}\" y=\"{:.1}\" \
-         font-size=\"11\" font-weight=\"bold\" fill=\"{}\">{}</text>",
-        y + 4.0,
-        colour(kind),
+        "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"7.5\" fill=\"white\" stroke=\"{colour}\"/>\
+         <text x=\"{x:.1}\" y=\"{:.1}\" \
+         font-size=\"10\" font-weight=\"bold\" fill=\"{colour}\">{}</text>",
+        y + 3.5,
         kind.letter()
     )
 }
