@@ -7,6 +7,35 @@
 ---@field good boolean Whether QUEST's arc search comes to the answer.
 ---@field distance? integer|false By how many arcs.
 
+---A story's QUEST knowledge structure.
+---@class Structure
+---@field nodes integer
+---@field arcs integer
+---@field pairs QuestPair[]
+---@field svg string
+
+---The one story in a file, which is read and judged as `storyloom check` does.
+---@param world World
+---@param file string
+---@param request? { rules: string? }
+---@return Story
+function story_in(world, file, request) end
+
+---The story without its frames, and without the steps that its ending can do without.
+---@param story Story
+---@return Story
+function without_motives(story) end
+
+---The story with only the first template of each action and fact, in `narrate` and in `quest` alike.
+---@param story Story
+---@return Story
+function with_one_wording(story) end
+
+---@param story Story
+---@param request? { ask: QuestionKind?, all: boolean? } With `all`, each node is paired with each other.
+---@return Structure
+function quest(story, request) end
+
 ---What the raters of one condition are given.
 ---@class Treatment
 ---@field tellings string[] The story, in one ordering of its events or several. A rater reads one.
@@ -35,7 +64,7 @@ function questionnaires(study) end
 
 ---@class Comparisons
 ---@field cells Figures[] `label`, `condition`, `pairs`, `raters`, `mean`, `sd`, `low` and `high`.
----@field tests Figures[] One for each label; docs/quest.md lists the figures.
+---@field tests Figures[] One for each label; docs/believability.md lists the figures.
 
 ---@class Analysis
 ---@field simulated boolean If so, mark every table that shows it.

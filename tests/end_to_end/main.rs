@@ -13,6 +13,7 @@ mod loading;
 mod models;
 mod narrating;
 mod planning;
+mod questioning;
 mod resuming;
 mod settings;
 mod stock_protocols;

@@ -60,6 +60,7 @@ fn group(lua: &Lua, condition: Condition, it: &Group) -> Result<Table> {
         ("missing", it.missing),
     ])?;
     row.set("condition", condition.name())?;
+    row.set("dropped", it.dropped)?;
     set_test(&row, "", it.gap.map(|gap| gap.test(Tail::Greater)))?;
     set_difference(&row, it.gap, it.effect).map(|()| row)
 }

@@ -10,6 +10,7 @@ mod measures;
 mod narration;
 mod options;
 mod prose;
+mod quest;
 mod report;
 mod shaping;
 mod statistics;
@@ -121,6 +122,7 @@ impl<'a> Session<'a> {
             install!(options, world, corpus, records, generator, report);
             install!(experiment, passages, gather, states);
             install!(train, tell, suggest, score, embed);
+            install!(story_in, without_motives, with_one_wording, quest);
             install!(questionnaires, analyse_ratings);
             install!(narrate, read_back, question, answer);
             prose::install(lua)?;

@@ -60,8 +60,10 @@ pub struct Comparison {
 /// One condition's raters, and how far they put good pairs above poor.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Group {
-    /// How many rated anything.
+    /// How many count.
     pub raters: usize,
+    /// How many more rated under half of their pairs, and are left out of every figure.
+    pub dropped: usize,
     /// How many ratings they gave.
     pub ratings: usize,
     /// How many they left out.
@@ -109,7 +111,7 @@ pub fn analyse(key: &Key, ratings: &Ratings) -> Analysis {
 fn compare(sets: &Sets, set: PairSet, ratings: &Ratings) -> Comparison {
     let cells = Condition::BOTH.map(|condition| {
         let ids = sets.ids(set, condition);
-        let means = ratings.raters(condition).filter_map(|rater| mean_rating(rater, &ids));
+        let means = sets.raters(condition, ratings).filter_map(|rater| mean_rating(rater, &ids));
         Cell { pairs: ids.len(), means: means.collect() }
     });
     let (PairSet::Own { good } | PairSet::Shared { in_test: good, .. }) = set;
@@ -136,12 +138,13 @@ fn compare(sets: &Sets, set: PairSet, ratings: &Ratings) -> Comparison {
 
 fn group(sets: &Sets, condition: Condition, ratings: &Ratings) -> Group {
     let [good, poor] = [true, false].map(|good| sets.ids(PairSet::Own { good }, condition));
-    let raters = Vec::from_iter(ratings.raters(condition));
+    let raters = Vec::from_iter(sets.raters(condition, ratings));
     let given: usize = raters.iter().map(|rater| rater.ratings.len()).sum();
     let both = raters.iter().filter_map(|it| mean_rating(it, &good).zip(mean_rating(it, &poor)));
     let (on_good, on_poor): (Vec<_>, Vec<_>) = both.unzip();
     Group {
         raters: raters.len(),
+        dropped: ratings.raters(condition).count() - raters.len(),
         ratings: given,
         missing: (raters.len() * (good.len() + poor.len())).saturating_sub(given),
         gap: paired(&on_good, &on_poor),
@@ -171,6 +174,16 @@ impl<'k> Sets<'k> {
             }
         }
         Self { key, labels }
+    }
+
+    /// Someone who gave up early, or a name mistyped in one row, must not weigh as a whole rater.
+    fn raters<'r>(
+        &self,
+        condition: Condition,
+        ratings: &'r Ratings,
+    ) -> impl Iterator<Item = &'r Rater> {
+        let pairs = self.key.pairs(condition).count();
+        ratings.raters(condition).filter(move |rater| 2 * rater.ratings.len() >= pairs)
     }
 
     fn ids(&self, set: PairSet, condition: Condition) -> Vec<&'k str> {

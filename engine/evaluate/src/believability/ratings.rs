@@ -27,7 +27,8 @@ pub struct Ratings {
 }
 
 impl Ratings {
-    /// Ratings that no person gave, to try the analysis with. The conditions do not differ.
+    /// Ratings that no person gave, to try the analysis with. Both conditions' raters agree
+    /// with their own labels equally well.
     pub fn simulate(key: &Key, raters_each: usize, seed: u64) -> Self {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut raters = BTreeMap::new();
@@ -52,7 +53,7 @@ impl Ratings {
         rating: Goodness,
     ) -> Result<(), String> {
         let condition = key.get(id).ok_or_else(|| unknown(id))?.condition;
-        let name = rater.to_lowercase();
+        let name = Vec::from_iter(rater.split_whitespace()).join(" ").to_lowercase();
         self.simulated |= name.contains(SIMULATED);
         let known =
             self.raters.entry(name).or_insert(Rater { condition, ratings: BTreeMap::new() });

@@ -23,8 +23,8 @@ impl Goodness {
     /// Whether this is its number, its words, or both: `3`, `3.0`, `Somewhat good answer (3)`.
     fn is_written(self, text: &str) -> bool {
         let score = self.0.to_string();
-        if !text.contains(char::is_alphabetic) {
-            return text.replace(',', ".").parse() == Ok(f64::from(self.0));
+        if let Ok(number) = text.replace(',', ".").parse::<f64>() {
+            return number == f64::from(self.0);
         }
         let words = text.split(|it: char| !it.is_alphanumeric());
         words.filter(|it| !["", "answer", &score].contains(it)).eq(self.words().split(' '))

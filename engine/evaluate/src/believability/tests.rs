@@ -73,6 +73,14 @@ fn each_rater_counts_once_in_each_comparison() {
 }
 
 #[test]
+fn a_rater_who_rated_under_half_is_counted_and_changes_no_figure() {
+    let [whole, more] =
+        ["", "quitter,1"].map(|row| analyse(&key(), &read(&format!("{WIDE}{row}")).unwrap()));
+    assert_eq!((more.groups[0].dropped, more.groups[0].gap), (1, whole.groups[0].gap));
+    assert_eq!(more.own, whole.own);
+}
+
+#[test]
 fn one_rater_in_each_condition_settles_nothing() {
     let analysis = analyse(&key(), &read("id,{0},{2},{4},{6}\na,4,1,,\nb,,,1,4").unwrap());
     assert!(analysis.own.iter().all(|it| it.pooled == Err(Undefined::TooFew) && it.holm.is_none()));

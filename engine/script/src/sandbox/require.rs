@@ -15,7 +15,8 @@ use super::{errors, library, strict, tested};
 use crate::{Script, Sources};
 
 /// The stock library.
-const STOCK: [(&str, &str); 3] = [
+const STOCK: [(&str, &str); 4] = [
+    ("study_tables", include_str!("../../../../scripts/lib/study_tables.lua")),
     ("baselines", include_str!("../../../../scripts/lib/baselines.lua")),
     ("plots", include_str!("../../../../scripts/lib/plots.lua")),
     ("travel", include_str!("../../../../scripts/lib/travel.lua")),
