@@ -33,14 +33,14 @@ pub fn quest_of(world: &World, plan: &Plan) -> Quest {
     })
 }
 
-/// The world with only the first way to say each thing. A study's stories and questions then tell a
+/// The world with only the first way to say each event and fact. A study's stories and questions then tell a
 /// step in the same words, and the conditions do not differ by a choice of phrase.
 pub fn with_one_wording(mut world: World) -> World {
     let of_actions = world.actions.iter_mut().map(|it| &mut it.wording);
     for it in of_actions.chain(world.predicates.iter_mut().map(|it| &mut it.wording)) {
-        for templates in [&mut it.says, &mut it.says_not, &mut it.aims, &mut it.aims_not] {
-            templates.truncate(1);
-        }
+        // All of `aims` stay, since which one fits depends on whose aim it is.
+        it.says.truncate(1);
+        it.says_not.truncate(1);
     }
     world
 }
