@@ -264,3 +264,58 @@ proptest::proptest! {
         }
     }
 }
+
+#[test]
+fn a_story_cloze_test_gives_its_stories_with_the_right_endings() {
+    let header = "id,InputSentence1,RandomFifthSentenceQuiz1,RandomFifthSentenceQuiz2";
+    let row = "1,It rained.,We got dry.,We got wet.";
+    let table = format!("{header},AnswerRightEnding\n{row},2");
+    let json = r#"{"id": 1, "input_sentence_1": "It rained.", "sentence_quiz2": "We got wet.", "sentence_quiz1": "We got dry.", "answer_right_ending": 2}"#;
+    for text in [&*table, json] {
+        assert_eq!(read(&[("s", text.as_bytes())]).unwrap(), ["1=It rained. We got wet."]);
+    }
+    assert_refused("s.csv", table.replace(",2", ",0").as_bytes(), &["s.csv:2", "1 to 2"]);
+    assert_refused(
+        "s.csv",
+        format!("{header}\n{row}").as_bytes(),
+        &["Quiz1`", "Quiz2`", "--field"],
+    );
+}
+
+#[test]
+fn a_sentence_in_a_cell_stays_one_sentence() {
+    let sentences = ["It rained", "We fled the U.S.", "Bob stayed.", "He got wet."];
+    let wide = format!("sentence1,sentence2,sentence3,ending\n{}", sentences.join(","));
+    let long = format!("id,sentence\n7,{}\n8,It hid.", sentences.join("\n7,"));
+    for table in [wide, long] {
+        let stories = read(&[("s.csv", table.as_bytes())]).unwrap();
+        assert_eq!(storyloom_text::sentences(stories[0].split_once('=').unwrap().1), sentences);
+    }
+}
+
+#[test]
+fn a_spreadsheet_saved_as_text_is_a_table() {
+    assert_eq!(
+        read(&[("s.txt", b"Story Title\tStory Text\nFox\tIt ran.")]).unwrap(),
+        ["Fox=It ran."]
+    );
+}
+
+#[test]
+fn a_folder_s_readme_and_licence_are_no_stories() {
+    let files: &[(_, &[u8])] = &[("README.md", b"No."), ("LICENSE", b"No."), ("Mr. Fox", b"One.")];
+    assert_eq!(read(files).unwrap(), ["Mr. Fox:1=One."]);
+}
+
+#[test]
+fn notes_in_markdown_lose_their_apparatus_and_can_be_parted_at_any_level() {
+    let text = b"# All\n## Fox\nA [[Crow|crow]].[^1] ~~No.~~\n\n|a|\n|-|\n|1|\n\n[^1]: Note.\n\n## Hen\nB.";
+    let layout = Layout { separator: Some("##".parse().unwrap()), ..Layout::default() };
+    assert_eq!(read_as(&[("s.md", text)], &layout).unwrap(), ["Fox=A crow.", "Hen=B."]);
+}
+
+#[test]
+fn a_million_blank_lines_between_records_are_passed_over() {
+    let text = "\n".repeat(1 << 20) + r#"{"id": 1, "text": "A."}"#;
+    assert_eq!(read(&[("s.jsonl", text.as_bytes())]).unwrap(), ["1=A."]);
+}

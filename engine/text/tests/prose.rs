@@ -174,3 +174,16 @@ proptest! {
         prop_assert!(sentences(&text).iter().all(|s| !s.is_empty() && s.trim() == s));
     }
 }
+
+#[test]
+fn speech_keeps_its_verb_and_wrapping_adds_no_space_in_other_scripts() {
+    let sentences = storyloom_text::sentences;
+    assert_eq!(
+        sentences("— Кто там? — спросил он. «Мяу!» — сказал кот."),
+        ["— Кто там? — спросил он.", "«Мяу!» — сказал кот."]
+    );
+    assert_eq!(
+        sentences("「はい。」と言った。山へ\n行った。"),
+        ["「はい。」と言った。", "山へ行った。"]
+    );
+}

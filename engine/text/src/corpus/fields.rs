@@ -1,5 +1,7 @@
 //! Which fields of a record, or columns of a table, hold the story and its name.
 
+use crate::sentence::runs_on;
+
 /// What a field that holds a whole story is usually called.
 const STORY: &[&str] =
     &["text", "story", "storytext", "content", "body", "tale", "prose", "sentences"];
@@ -18,6 +20,23 @@ pub struct Choice {
     pub story: Vec<usize>,
     /// The first of these that is not blank names it.
     pub name: Vec<usize>,
+    pub quiz: Option<Quiz<usize>>,
+}
+
+/// The fields of a Story Cloze test: the endings, and the one that has the right ending's number.
+pub struct Quiz<F> {
+    pub endings: Vec<F>,
+    pub answer: F,
+}
+
+impl<F> Quiz<F> {
+    /// The ending that an answer names.
+    pub fn ending(&self, answer: &str) -> Result<&F, String> {
+        let number = answer.trim().parse::<usize>().ok();
+        number.and_then(|number| self.endings.get(number.checked_sub(1)?)).ok_or_else(|| {
+            format!("the right ending must be a number from 1 to {}", self.endings.len())
+        })
+    }
 }
 
 /// A name without its letter case, spaces and marks.
@@ -61,7 +80,11 @@ pub fn choose(fields: &[Field], asked: Option<&str>) -> Result<Choice, String> {
                 .ok_or_else(|| format!("there is no field `{wanted}`; the fields are {}", all()))
         };
         let parts = || asked.split(',').map(|part| find(part.trim())).collect();
-        return Ok(Choice { story: find(asked).map(|one| vec![one]).or_else(|_| parts())?, name });
+        return Ok(Choice {
+            story: find(asked).map(|one| vec![one]).or_else(|_| parts())?,
+            name,
+            quiz: None,
+        });
     }
 
     let each = |test: &dyn Fn(usize) -> bool| -> Vec<Vec<usize>> {
@@ -71,12 +94,28 @@ pub fn choose(fields: &[Field], asked: Option<&str>) -> Result<Choice, String> {
     let mut sentences = each(&|at| sentence_number(&names[at]).is_some()).concat();
     sentences.sort_by_key(|&at| sentence_number(&names[at]));
     let mut likeliest = each(&|at| names[at] == "text" || (is_usual(at) && fields[at].has_prose));
-    likeliest.extend((!sentences.is_empty()).then_some(sentences));
+    let is_ending = |at: usize| {
+        fields[at].has_prose && ["ending", "quiz"].iter().any(|it| names[at].contains(it))
+    };
+    let mut endings = each(&is_ending).concat();
+    endings.sort_by_key(|&at| &names[at]);
+    let answer = names.iter().position(|it| it == "answerrightending");
+    let mut quiz = None;
+    if !sentences.is_empty() {
+        match answer {
+            _ if endings.is_empty() => likeliest.push(sentences),
+            Some(answer) => {
+                likeliest.push(sentences);
+                quiz = Some(Quiz { endings, answer });
+            }
+            None => likeliest.extend(endings.iter().map(|&at| [&sentences[..], &[at]].concat())),
+        }
+    }
     let prose = each(&|at| fields[at].has_prose && !NAME.contains(&&*names[at]));
     let spelt =
         |parts: &Vec<usize>| Vec::from_iter(parts.iter().map(|&at| fields[at].name)).join(",");
     match [likeliest, prose, each(&is_usual)].into_iter().find(|it| !it.is_empty()).as_deref() {
-        Some([story]) => Ok(Choice { story: story.clone(), name }),
+        Some([story]) => Ok(Choice { story: story.clone(), name, quiz }),
         Some(several) => Err(format!(
             "the story could be in any of {}; name one with `--field`, or several with commas between",
             list(several.iter().map(spelt))
@@ -93,13 +132,35 @@ pub fn list(names: impl Iterator<Item = String>) -> String {
     const MOST: usize = 30;
     let shown = |(at, name): (usize, String)| match at {
         MOST => "…".to_owned(),
-        _ => format!("`{:.100}`", name.replace(char::is_control, " ")),
+        _ => format!("`{:.200}`", name.replace(char::is_control, " ")),
     };
     Vec::from_iter(names.take(MOST + 1).enumerate().map(shown)).join(", ")
 }
 
-/// The parts of a story as one text.
+/// How a reader takes its stories, as the end of a description.
+pub fn describe(story: impl Iterator<Item = String>, has_quiz: bool) -> String {
+    format!(
+        "with the story in {}{}",
+        list(story),
+        if has_quiz { " and the right ending" } else { "" }
+    )
+}
+
+/// The parts of a story as one text. Two sentences that would be read as one get a paragraph each.
 pub fn join(parts: impl IntoIterator<Item = String>) -> String {
-    let parts = parts.into_iter().filter(|part| !part.trim().is_empty());
-    parts.reduce(|text, part| text + " " + part.trim()).unwrap_or_default()
+    let mut parts = parts.into_iter().filter(|part| !part.trim().is_empty());
+    let (mut text, mut start) = (parts.next().unwrap_or_default(), 0);
+    for part in parts {
+        let (end, part) = (text.trim_end().len(), part.trim());
+        text.truncate(end);
+        text.extend([" ", part]);
+        let last = text[start..end].trim_start();
+        let are_sentences =
+            last.contains(' ') && [last, part].iter().all(|it| it.starts_with(char::is_uppercase));
+        if are_sentences && runs_on(&text[start..], end - start) {
+            text.replace_range(end..=end, "\n\n");
+        }
+        start = text.len() - part.len();
+    }
+    text
 }

@@ -4,7 +4,7 @@ use serde_json::{Map, Value};
 
 use super::{
     Reader, Story,
-    fields::{self, Field},
+    fields::{self, Choice, Field, Quiz},
 };
 use crate::{Error, decode::Lines};
 
@@ -15,6 +15,7 @@ pub struct JsonLines {
     asked: Option<String>,
     /// The keys of the story's parts; none before the first record.
     story: Vec<String>,
+    quiz: Option<Quiz<String>>,
     line: String,
 }
 
@@ -29,11 +30,22 @@ impl JsonLines {
             let fields =
                 record.iter().map(|(name, value)| Field { name, has_prose: has_prose(value) });
             let fields = Vec::from_iter(fields);
-            let story = fields::choose(&fields, self.asked.as_deref())?.story;
-            self.story = story.into_iter().map(|at| fields[at].name.to_owned()).collect();
+            let Choice { story, quiz, .. } = fields::choose(&fields, self.asked.as_deref())?;
+            let keys =
+                |all: Vec<usize>| all.into_iter().map(|at| fields[at].name.to_owned()).collect();
+            self.story = keys(story);
+            self.quiz = quiz.map(|it| Quiz {
+                endings: keys(it.endings),
+                answer: fields[it.answer].name.to_owned(),
+            });
         }
-        let parts: Result<Vec<_>, _> =
-            self.story.iter().map(|key| part(&mut record, key)).collect();
+        let ending = self.quiz.as_ref().map(|quiz| {
+            quiz.ending(
+                take(&mut record, &quiz.answer).unwrap_or_default().to_string().trim_matches('"'),
+            )
+        });
+        let keys = self.story.iter().chain(ending.transpose()?);
+        let parts: Result<Vec<_>, _> = keys.map(|key| part(&mut record, key)).collect();
         let name = fields::NAME.iter().find_map(|key| match take(&mut record, key)? {
             Value::String(name) if !name.trim().is_empty() => Some(name),
             Value::Number(number) => Some(number.to_string()),
@@ -47,6 +59,7 @@ impl Reader for JsonLines {
     fn read(&mut self, lines: &mut Lines) -> Result<Option<Story>, Error> {
         self.line.clear();
         while self.line.trim_start().is_empty() {
+            self.line.clear();
             if !lines.append_to(&mut self.line)? {
                 return Ok(None);
             }
@@ -56,7 +69,7 @@ impl Reader for JsonLines {
     }
 
     fn method(&self) -> String {
-        format!("JSON Lines, with the story in {}", fields::list(self.story.iter().cloned()))
+        format!("JSON Lines, {}", fields::describe(self.story.iter().cloned(), self.quiz.is_some()))
     }
 }
 
@@ -67,7 +80,7 @@ fn parse(line: &str) -> Result<Record, String> {
                 .into(),
         );
     }
-    serde_json::from_str(line.trim_start_matches('\n')).map_err(|error| {
+    serde_json::from_str(line).map_err(|error| {
         // The parser saw one line, so the line number in its message would mislead.
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);

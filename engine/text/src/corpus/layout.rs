@@ -53,7 +53,10 @@ impl Format {
     pub(super) fn of_name(path: &Path) -> Result<Option<Self>, Error> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let name = Path::new(name.strip_suffix(".gz").unwrap_or(&name));
-        let Some(extension) = name.extension().map(|it| it.to_string_lossy()) else {
+        // `Mr. Fox` has none.
+        let Some(extension) =
+            name.extension().map(|it| it.to_string_lossy()).filter(|it| !it.contains(' '))
+        else {
             return Ok(None);
         };
         match extension.parse() {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
-use super::{Reader, Story, plain::Plain};
+use super::{Reader, Separator, Story, plain::Plain};
 use crate::{Error, decode::Lines};
 
 /// A list item such as `Author: Ada` is a credit if it begins with one of these.
@@ -13,12 +13,20 @@ const CREDITS: &[&str] =
 
 pub struct Markdown {
     parts: Plain,
+    /// The level of the headings that begin stories, if the user has said.
+    level: Option<HeadingLevel>,
     stories: VecDeque<Story>,
 }
 
 impl Markdown {
-    pub fn new(parts: Plain) -> Self {
-        Self { parts, stories: VecDeque::new() }
+    pub fn new(separator: Option<Separator>) -> Self {
+        let level = match &separator {
+            Some(Separator::Mark(mark)) if mark.bytes().all(|it| it == b'#') => {
+                mark.len().try_into().ok()
+            }
+            _ => None,
+        };
+        Self { parts: Plain::new(separator), level, stories: VecDeque::new() }
     }
 }
 
@@ -27,7 +35,7 @@ impl Reader for Markdown {
         if self.stories.is_empty()
             && let Some((line, text)) = self.parts.part(lines)?
         {
-            self.stories = stories(lines.place(line), text.trim_start());
+            self.stories = stories(lines.place(line), text.trim_start(), self.level);
         }
         Ok(self.stories.pop_front())
     }
@@ -37,9 +45,16 @@ impl Reader for Markdown {
     }
 }
 
-/// Drops the markup, headings, images, front matter, fenced code and credits.
-fn stories(name: String, markdown: &str) -> VecDeque<Story> {
-    let mut events = Parser::new_ext(markdown, Options::ENABLE_YAML_STYLE_METADATA_BLOCKS);
+/// Drops the markup, headings, images, front matter, fenced code, tables, footnotes and credits.
+fn stories(name: String, markdown: &str, level: Option<HeadingLevel>) -> VecDeque<Story> {
+    let mut options = Options::ENABLE_YAML_STYLE_METADATA_BLOCKS
+        | Options::ENABLE_TABLES
+        | Options::ENABLE_FOOTNOTES
+        | Options::ENABLE_WIKILINKS;
+    // The parser would also strike out `~sigh~`.
+    options.set(Options::ENABLE_STRIKETHROUGH, markdown.contains("~~"));
+    let mut events = Parser::new_ext(markdown, options);
+    let top = level.unwrap_or(HeadingLevel::H1);
     let (mut stories, mut story) = (VecDeque::new(), Story { name, text: String::new() });
     let mut items = Vec::new();
     while let Some(event) = events.next() {
@@ -47,13 +62,16 @@ fn stories(name: String, markdown: &str) -> VecDeque<Story> {
             Event::Start(
                 tag @ (Tag::Heading { .. }
                 | Tag::Image { .. }
+                | Tag::Table(_)
+                | Tag::FootnoteDefinition(_)
+                | Tag::Strikethrough
                 | Tag::MetadataBlock(_)
                 | Tag::CodeBlock(CodeBlockKind::Fenced(_))),
             ) => {
                 let end = Event::End(tag.to_end());
                 let mut name = String::new();
                 events.by_ref().take_while(|e| *e != end).for_each(|e| append(&mut name, e));
-                if matches!(tag, Tag::Heading { level: HeadingLevel::H1, .. }) && !name.is_empty() {
+                if matches!(tag, Tag::Heading { level, .. } if level <= top) && !name.is_empty() {
                     stories.push_back(std::mem::replace(
                         &mut story,
                         Story { name, text: String::new() },

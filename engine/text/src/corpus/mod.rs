@@ -98,7 +98,7 @@ impl Corpus {
             match format.unwrap_or_else(|| Format::of_content(head, layout)) {
                 Format::Text => Box::new(plain()),
                 Format::Book => Box::new(book::Book::new(head)),
-                Format::Markdown => Box::new(markdown::Markdown::new(plain())),
+                Format::Markdown => Box::new(markdown::Markdown::new(layout.separator.clone())),
                 Format::JsonLines => Box::new(json_lines::JsonLines::new(layout.field.clone())),
                 Format::Table => Box::new(table::Table::new(&mut lines, layout)?),
             };
@@ -153,10 +153,12 @@ fn sources(root: &Path) -> Result<Vec<Source>, Error> {
     Ok(sources)
 }
 
-/// Whether it is something that systems and editors leave in a folder.
+/// Whether it is something that systems and editors leave in a folder, or a note about the folder.
 fn is_clutter(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy().to_lowercase();
+    let stem = name.trim_end_matches(".txt").trim_end_matches(".md");
     name.starts_with('.')
+        || matches!(stem, "readme" | "license" | "licence" | "copying")
         || name.starts_with("~$")
         || name.ends_with('~')
         || matches!(name.as_str(), "thumbs.db" | "desktop.ini" | "__macosx")

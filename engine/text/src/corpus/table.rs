@@ -7,7 +7,7 @@ use super::{
     cells::Row,
     fields::{self, Choice, Field},
 };
-use crate::{Error, decode::Lines};
+use crate::{Error, MAX_TEXT_BYTES, decode::Lines};
 
 const DELIMITERS: [char; 4] = ['\t', ',', ';', '|'];
 /// How many rows that are not blank are searched for the header.
@@ -20,6 +20,8 @@ pub struct Table {
     choice: Choice,
     /// The line after any title and header.
     first_line: u64,
+    /// A row that was read, and belongs to the next story.
+    ahead: Option<Story>,
 }
 
 /// The first rows that are not blank, as one delimiter parts them, each with its line.
@@ -100,10 +102,11 @@ pub fn has_header(head: &str, layout: &Layout) -> bool {
     let top = &head[..head.floor_char_boundary(2000)];
     known_header(&Sample::all(top, layout), layout).is_some_and(|(sample, at)| {
         let row = &sample.rows[at].1;
-        let is_label = |cell: &String| !cell.contains([' ', '.', '!', '?']);
+        let is_label = |cell: &String| !cell.starts_with(' ') && !cell.contains(['.', '!', '?']);
         layout.field.is_some()
             || (row.filled() > 1
                 && row.cells.iter().all(is_label)
+                && is_header(row)
                 && sample.first_full_row() == Some(at))
     })
 }
@@ -139,8 +142,14 @@ impl Table {
         let known = known_header(&samples, layout);
         let (sample, at) = known.or_else(regular).unwrap_or((&samples[0], 0));
         let Some((line, first)) = sample.rows.get(at) else {
-            let choice = Choice { story: vec![0], name: Vec::new() };
-            return Ok(Self { delimiter: None, columns: vec!["1".into()], choice, first_line: 1 });
+            let choice = Choice { story: vec![0], name: Vec::new(), quiz: None };
+            return Ok(Self {
+                delimiter: None,
+                columns: vec!["1".into()],
+                choice,
+                first_line: 1,
+                ahead: None,
+            });
         };
         let has_header = known.is_some() || is_header(first);
         let name = |(at, cell): (usize, &String)| match cell.trim() {
@@ -157,7 +166,13 @@ impl Table {
         let choice = fields::choose(&Vec::from_iter(fields), layout.field.as_deref())
             .map_err(|problem| lines.problem(*line, problem))?;
         let height = if has_header { 1 + first.cells.concat().matches('\n').count() } else { 0 };
-        Ok(Self { delimiter: sample.delimiter, columns, choice, first_line: line + height as u64 })
+        Ok(Self {
+            delimiter: sample.delimiter,
+            columns,
+            choice,
+            first_line: line + height as u64,
+            ahead: None,
+        })
     }
 
     /// Files that were joined end to end keep their headers.
@@ -169,10 +184,14 @@ impl Table {
         };
         self.choice.story.iter().chain(&self.choice.name).all(is_own_name)
     }
-}
 
-impl Reader for Table {
-    fn read(&mut self, lines: &mut Lines) -> Result<Option<Story>, Error> {
+    /// Whether a row is one sentence of the story that it names.
+    fn has_sentence_rows(&self) -> bool {
+        matches!(self.choice.story[..], [at] if self.columns[at].eq_ignore_ascii_case("sentence"))
+            && !self.choice.name.is_empty()
+    }
+
+    fn row(&mut self, lines: &mut Lines) -> Result<Option<Story>, Error> {
         while lines.line + 1 < self.first_line && lines.append_to(&mut String::new())? {}
         while let Some((line, row)) = next_row(lines, self.delimiter)? {
             if row.is_blank() || self.repeats_header(&row) {
@@ -192,14 +211,42 @@ impl Reader for Table {
                 |&at: &usize| cells.get(at).filter(|cell| !cell.trim().is_empty()).cloned();
             let name =
                 self.choice.name.iter().find_map(filled).unwrap_or_else(|| lines.place(line));
-            let text = fields::join(self.choice.story.iter().filter_map(filled));
+            let ending = self
+                .choice
+                .quiz
+                .as_ref()
+                .map(|it| it.ending(&filled(&it.answer).unwrap_or_default()));
+            let ending = ending.transpose().map_err(|problem| lines.problem(line, problem))?;
+            let text = fields::join(self.choice.story.iter().chain(ending).filter_map(filled));
             return Ok(Some(Story { name, text }));
         }
         Ok(None)
     }
+}
+
+impl Reader for Table {
+    fn read(&mut self, lines: &mut Lines) -> Result<Option<Story>, Error> {
+        let first = self.ahead.take().map_or_else(|| self.row(lines), |row| Ok(Some(row)))?;
+        let Some(Story { name, text }) = first else { return Ok(None) };
+        let (mut bytes, mut sentences) = (text.len(), vec![text]);
+        while self.has_sentence_rows()
+            && let Some(row) = self.row(lines)?
+        {
+            if row.name != name {
+                self.ahead = Some(row);
+                break;
+            }
+            bytes += row.text.len() + 1;
+            if bytes > MAX_TEXT_BYTES {
+                return Err(Error::TooLong { path: lines.path.clone(), line: lines.line });
+            }
+            sentences.push(row.text);
+        }
+        Ok(Some(Story { name, text: fields::join(sentences) }))
+    }
 
     fn method(&self) -> String {
         let story = self.choice.story.iter().map(|&at| self.columns[at].clone());
-        format!("a table, with the story in {}", fields::list(story))
+        format!("a table, {}", fields::describe(story, self.choice.quiz.is_some()))
     }
 }

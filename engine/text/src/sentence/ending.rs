@@ -45,7 +45,10 @@ impl<'a> Ending<'a> {
 
     pub fn is_boundary(&self) -> bool {
         let Some(next) = self.after.strip_prefix(' ') else {
+            // Japanese ties a speech to its verb with one of these.
+            let is_quoted = !self.closers.is_empty() && self.after.starts_with(['と', 'っ']);
             return self.stops.ends_with(is_wide_stop)
+                && !is_quoted
                 && (self.before.ends_with(is_unspaced) || self.after.starts_with(is_unspaced));
         };
         let next = next.trim_start_matches(|c| is_opener(c) || is_quote(c));
@@ -57,7 +60,10 @@ impl<'a> Ending<'a> {
         // `[...]` and `(?)` are remarks inside a sentence.
         !(self.before.chars().next_back().is_none_or(is_opener)
             || matches!(self.before, "\"" | "'")
-            || next.starts_with(char::is_lowercase)
+            || next
+                .strip_prefix(['—', '–'])
+                .map_or(next, str::trim_start)
+                .starts_with(char::is_lowercase)
             || (trails_off && first_word(next) == "I")
             || (is_speech && names_speaker(next)))
     }

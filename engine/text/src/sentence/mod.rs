@@ -7,7 +7,7 @@ use ending::{Ending, last_word, may_close};
 
 use crate::{
     english::Class,
-    marks::{is_stop, may_begin_stop},
+    marks::{is_stop, is_unspaced, may_begin_stop},
 };
 
 /// Splits a text into paragraphs at blank lines, and each into sentences. None of these is empty.
@@ -66,14 +66,26 @@ pub fn ends_sentence(text: &str) -> bool {
     }
 }
 
+/// Whether a word or a dot that ends at a byte of a text would be read on from, as in mid-sentence.
+pub(crate) fn runs_on(text: &str, end: usize) -> bool {
+    match text[..end].strip_suffix('.') {
+        Some(before) => !Ending::read(before, &text[before.len()..]).is_boundary(),
+        None => text[..end].ends_with(char::is_alphanumeric),
+    }
+}
+
 /// A paragraph with one space between its words. Most need no copying into `buffer`.
 fn single_spaced<'a>(paragraph: &'a str, buffer: &'a mut String) -> &'a str {
     if !may_be_oddly_spaced(paragraph) {
         return paragraph;
     }
     buffer.clear();
-    let mut append = |words: &str| buffer.extend([words, " "]);
     for line in paragraph.lines().map(str::trim) {
+        // Chinese and Japanese are wrapped where there was no space.
+        if line.starts_with(is_unspaced) && buffer.trim_end().ends_with(is_unspaced) {
+            buffer.pop();
+        }
+        let mut append = |words: &str| buffer.extend([words, " "]);
         if may_be_oddly_spaced(line) {
             line.split_whitespace().for_each(&mut append);
         } else {
