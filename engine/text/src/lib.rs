@@ -6,10 +6,11 @@
 mod corpus;
 mod decode;
 mod duplicates;
-mod english;
+pub mod english;
 mod error;
 mod marks;
 pub mod names;
+pub mod quotes;
 mod sentence;
 mod source;
 mod spacing;

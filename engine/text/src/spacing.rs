@@ -1,7 +1,7 @@
 //! Tokens and continuations back to prose, with spaces where a writer would put them.
 
 use crate::{
-    english::Class,
+    english::{Class, ELISIONS, among},
     marks::{is_opener, is_quote, is_stop, is_trailing, is_unspaced},
 };
 
@@ -40,15 +40,13 @@ pub fn detokenise(tokens: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 
 /// If a token is an apostrophe for lost letters, whether it leads its word, as in `'tis`.
 fn elision(tokens: &[&str], index: usize) -> Option<bool> {
-    let is_any = |at: usize, words: &[&str]| {
-        tokens.get(at).is_some_and(|token| words.iter().any(|it| it.eq_ignore_ascii_case(token)))
-    };
+    let is_any = |at: usize, words| tokens.get(at).is_some_and(|token| among(words, token));
     if !matches!(tokens[index], "'" | "’") {
         None
-    } else if is_any(index + 1, &["tis", "twas", "twere", "twill", "twould", "em"]) {
+    } else if is_any(index + 1, ELISIONS) {
         Some(true)
     } else {
-        (index > 0 && is_any(index - 1, &["o", "wi", "th", "ha"])).then_some(false)
+        (index > 0 && is_any(index - 1, "o wi th ha")).then_some(false)
     }
 }
 

@@ -4,7 +4,7 @@ use std::io;
 
 use crate::{
     draft::Side,
-    english::{Sentence, Speech},
+    english::{Sentence, Speech, pass},
     index::{Index, Passage, SentenceId},
 };
 
@@ -54,7 +54,7 @@ impl Case {
     pub fn parse(&self) -> Sentence<'_> {
         let paragraph = Vec::from_iter(self.earlier().rev().take_while(|&(_, ends)| !ends));
         let mut speech = Speech::default();
-        paragraph.iter().rev().for_each(|(text, _)| speech.pass(text));
+        paragraph.iter().rev().for_each(|(text, _)| pass(&mut speech, text));
         Sentence::new(self.text(), speech)
     }
 

@@ -31,9 +31,15 @@ impl Term {
 /// A fixed list of words, matched in any letter case.
 pub struct WordSet(FxHashSet<Term>);
 
+impl<'a> FromIterator<&'a str> for WordSet {
+    fn from_iter<I: IntoIterator<Item = &'a str>>(words: I) -> Self {
+        Self(words.into_iter().map(Term::new).collect())
+    }
+}
+
 impl WordSet {
     pub fn new(words: &str) -> Self {
-        Self(words.split_whitespace().map(Term::new).collect())
+        words.split_whitespace().collect()
     }
 
     pub fn has(&self, term: Term) -> bool {

@@ -3,12 +3,8 @@
 pub mod lexicon;
 pub mod nouns;
 pub mod senses;
-pub mod verbs;
 
-/// Whether a list with spaces between its words has this one.
-pub fn among(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
-}
+pub use storyloom_text::english::{among, capitalised, verbs};
 
 /// The lower-case words of a name such as `fall-in-love`, `is_open` or `MagicLamp`.
 pub fn words(name: &str) -> Vec<String> {
@@ -24,16 +20,6 @@ pub fn words(name: &str) -> Vec<String> {
         after_lower = letter.is_lowercase();
     }
     spaced.split_whitespace().map(str::to_owned).collect()
-}
-
-/// The text with its first letter a capital.
-pub fn capitalised(text: &str) -> String {
-    match text.char_indices().find(|(_, letter)| letter.is_alphanumeric()) {
-        Some((at, first)) => {
-            format!("{}{}{}", &text[..at], first.to_uppercase(), &text[at + first.len_utf8()..])
-        }
-        None => text.to_owned(),
-    }
 }
 
 /// Whether a word is an adverb that can stand between a subject and its verb.

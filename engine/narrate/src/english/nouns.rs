@@ -1,48 +1,15 @@
-//! Articles, number, possessives and pronouns.
+//! The forms of nouns, and of a world's pronouns.
 
 use storyloom_story::Pronoun;
-
-use super::among;
-
-/// The part that a mention plays in its clause.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Case {
-    Subject,
-    Object,
-    Possessive,
-    Reflexive,
-}
+use storyloom_text::english::Person;
+pub use storyloom_text::english::{Case, nouns::*};
 
 pub fn inflect(pronoun: Pronoun, case: Case) -> &'static str {
-    let forms = match pronoun {
-        Pronoun::She => ["she", "her", "her", "herself"],
-        Pronoun::He => ["he", "him", "his", "himself"],
-        Pronoun::They => ["they", "them", "their", "themselves"],
-        Pronoun::It => ["it", "it", "its", "itself"],
+    let person = match pronoun {
+        Pronoun::She => Person::She,
+        Pronoun::He => Person::He,
+        Pronoun::They => Person::They,
+        Pronoun::It => Person::It,
     };
-    forms[case as usize]
-}
-
-/// The phrase with `a` or `an` before it, as its first sound requires.
-pub fn indefinite(phrase: &str) -> String {
-    let lower = phrase.to_lowercase();
-    let starts = |list: &str| list.split(' ').any(|start| lower.starts_with(start));
-    let vowel = starts("heir honest hono hour unid unim unin oner 8")
-        || starts("a e i o u é")
-            && !starts("eu ewe once one ubi uku unan uni ura ure uri usa use usu ute uti uto");
-    format!("{} {phrase}", if vowel { "an" } else { "a" })
-}
-
-/// Whether a common noun phrase is plural: `guards`, `pieces of eight`.
-pub fn is_plural(phrase: &str) -> bool {
-    let head = phrase.split(" of ").next().unwrap_or(phrase).rsplit(' ').next().unwrap_or(phrase);
-    let singular = ["ss", "us", "is", "'s"].iter().any(|end| head.ends_with(end))
-        || among("atlas canvas chaos gas lens mews news", head);
-    head.ends_with('s') && !singular
-        || among("children folk geese mice people", head)
-        || head.ends_with("men") && !among("abdomen omen specimen", head)
-}
-
-pub fn possessive(phrase: &str, plural: bool) -> String {
-    format!("{phrase}{}", if plural && phrase.ends_with('s') { "'" } else { "'s" })
+    person.pronoun(case)
 }

@@ -1,4 +1,4 @@
-//! Adaptation: a case rewritten for the writer's cast, point of view and quotation marks.
+//! Adaptation: a case rewritten for the writer's cast, point of view, tense and quotation marks.
 //!
 //! No rule guesses. What cannot be mended safely is counted as a flaw, and another case is
 //! preferred: there are always many more.
@@ -7,6 +7,7 @@ mod names;
 mod persons;
 mod punctuation;
 mod rewrite;
+mod tense;
 
 use rewrite::Rewrite;
 use storyloom_text::names::Lexicon;
@@ -14,7 +15,7 @@ use storyloom_text::names::Lexicon;
 use crate::{
     case::Case,
     draft::{Side, Voice},
-    english::{Form, Sentence, Speech},
+    english::{Form, Sentence, Speech, verbs::Tense},
 };
 
 /// A sentence of more bytes is a text without stops, and is left as it is, to rank last.
@@ -42,7 +43,13 @@ pub fn adapt(case: &Case, voice: &Voice, lexicon: &Lexicon) -> Adapted {
     let mut rewrite = Rewrite::new(&sentence);
     names::recast(&mut rewrite, case, voice, lexicon);
     persons::shift(&mut rewrite, voice, has_same_subject(case, voice));
-    punctuation::finish(rewrite, voice)
+    let mut adapted = punctuation::finish(rewrite, voice);
+    if voice.tense == Some(Tense::Present) {
+        // Verbs agree with the subjects that the sentence has now, so it is read again.
+        let present = tense::present(&Sentence::new(&adapted.text, voice.speech.clone()), lexicon);
+        adapted.text = present.unwrap_or(adapted.text);
+    }
+    adapted
 }
 
 /// Whether the case followed a sentence about the same one as the writer's last.

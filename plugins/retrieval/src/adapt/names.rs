@@ -2,12 +2,12 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use storyloom_text::names::{Character, Kind, Lexicon};
-
-use super::{
-    persons,
-    rewrite::{Rewrite, capitalised},
+use storyloom_text::{
+    english::{among, capitalised},
+    names::{Character, Kind, Lexicon},
 };
+
+use super::{persons, rewrite::Rewrite};
 use crate::{
     case::Case,
     draft::{Member, Side, Voice},
@@ -23,6 +23,10 @@ const REMEMBERED: f32 = 0.1;
 
 /// The more roles are recast, the less chance that all of them stand as they did to one another.
 const MOST_ROLES: usize = 2;
+
+/// A name after one of these is its subject: `Last of all walked Mary`.
+const INTRANSITIVE: &str = "appeared came comes fell flew goes is lay lived lives ran rode rose sat \
+    sits slept spoke sprang stands stood walked was went";
 
 /// The first and last tokens of a name.
 type Span = RangeInclusive<usize>;
@@ -76,7 +80,7 @@ pub fn recast(rewrite: &mut Rewrite, case: &Case, voice: &Voice, lexicon: &Lexic
     });
     let is_named = |member: &Member| {
         let mut words = member.name.split(' ').filter(|word| word.starts_with(char::is_uppercase));
-        words.any(|word| sentence.words().any(|token| token.text.starts_with(word)))
+        words.any(|word| sentence.words().any(|token| token.bare() == word.trim_end_matches('.')))
     };
     let mut free = Vec::from_iter(
         voice.cast.iter().filter(|member| member.salience > REMEMBERED && !is_named(member)),
@@ -217,14 +221,20 @@ fn make_pronoun(rewrite: &mut Rewrite, role: &Role, voice: &Voice) -> bool {
         || sentence.pronouns().any(rival)
         || to != from && !persons::may_change(sentence, from, to)
         || joined(sentence.word(last, 1))
+        || sentence
+            .word(last, 1)
+            .or(sentence.word(last, 2))
+            .is_some_and(|it| among("who whom whose", it.text))
         || first == 2 && joined(sentence.word(first, -1))
     {
         return false;
     }
-    let is_object =
-        |word: &Token| PREPOSITIONS.has(word.stem) || is_past(word.text) || is_present(word.text);
+    let is_object = |word: &Token| {
+        PREPOSITIONS.has(word.stem)
+            || (is_past(word.text) || is_present(word.text)) && !among(INTRANSITIVE, word.text)
+    };
     let case = if is_possessive(rewrite, mention) {
-        english::Case::Owner
+        english::Case::Possessive
     } else if rewrite.is_subject(first, last, from) {
         rewrite.make_agree(first, last, from, to);
         english::Case::Subject

@@ -5,7 +5,7 @@ use crate::{
     draft::Voice,
     english::{
         Case, Form, Person, Sentence,
-        lists::{FUNCTION_WORDS, SPOUSES, person_of},
+        lists::{FUNCTION_WORDS, SPOUSES, person_of, pronoun},
         verbs::Tense::{Past, Present},
     },
 };
@@ -34,7 +34,7 @@ pub fn shift(rewrite: &mut Rewrite, voice: &Voice, same_subject: bool) {
         }
         // A teller's `you` is the reader, and an `I` outside the story's tense is the teller.
         let aside = match from {
-            Person::You => voice.narrator.is_none(),
+            Person::You => voice.narrator.is_none() || (at, case) != (0, Case::Subject),
             Person::I | Person::We => {
                 voice.tense.zip(Form::of(sentence).tense) == Some((Past, Present))
             }
@@ -79,22 +79,22 @@ pub fn may_change(sentence: &Sentence, from: Person, to: Person) -> bool {
 /// Whether the sentence has a noun for this person that is not `his son` or `her mother`.
 pub fn has_noun(sentence: &Sentence, person: Person) -> bool {
     sentence.tokens.iter().enumerate().any(|(at, token)| {
-        let owner = sentence.word(at, -1).and_then(|word| Person::of(word.stem));
+        let owner = sentence.word(at, -1).and_then(|word| pronoun(word.stem));
         person_of(token.stem) == Some(person) && owner.is_none()
     })
 }
 
 /// Whether the narration before a pronoun has someone whom it could mean.
-fn has_antecedent(sentence: &Sentence, pronoun: usize, person: Person, case: Case) -> bool {
-    let mut earlier = sentence.narration().take_while(|&(at, _)| at < pronoun);
+fn has_antecedent(sentence: &Sentence, place: usize, person: Person, case: Case) -> bool {
+    let mut earlier = sentence.narration().take_while(|&(at, _)| at < place);
     earlier.any(|(at, word)| match person_of(word.stem) {
         Some(noun) => noun == person,
         None if word.is_capitalised() && at > 0 => !FUNCTION_WORDS.has(word.stem),
         // The subject of the sentence, as in `The fox shook his head`, but not `The next day he`.
         None => {
             word.is_determiner()
-                && Person::of(word.stem).is_none()
-                && (case != Case::Subject || pronoun > at + 4)
+                && pronoun(word.stem).is_none()
+                && (case != Case::Subject || place > at + 4)
         }
     })
 }

@@ -1,14 +1,16 @@
 //! Speech is opened and closed as the draft needs, with the writer's own marks.
 
+use storyloom_text::quotes::Quotes;
+
 use super::{Adapted, rewrite::Rewrite};
 use crate::{
     draft::Voice,
-    english::{Quote, Sentence, closer},
+    english::{Quote, Sentence},
 };
 
 pub fn finish(mut rewrite: Rewrite, voice: &Voice) -> Adapted {
     let sentence = rewrite.sentence;
-    let own = sentence.before.0.first().copied().or_else(|| {
+    let own = sentence.before.open.first().map(|pair| pair.0).or_else(|| {
         let opening = sentence.tokens.iter().find(|token| token.quote == Some(Quote::Opens));
         opening.and_then(|token| token.text.chars().next())
     });
@@ -16,7 +18,7 @@ pub fn finish(mut rewrite: Rewrite, voice: &Voice) -> Adapted {
     let outer = voice.opener.or(by_apostrophe).or(own).unwrap_or('"');
     // The marks at each depth.
     let opening = |depth: usize| if depth.is_multiple_of(2) { outer } else { inner(outer) };
-    let closing = |depth: usize| closer(opening(depth)).unwrap_or(outer);
+    let closing = |depth: usize| Quotes::opened_by(opening(depth)).map_or(outer, |pair| pair.1);
 
     // The marks at the two ends are dropped, and written again as the draft needs them.
     let (first, last) = (sentence.words().next(), sentence.words().next_back());
@@ -35,7 +37,7 @@ pub fn finish(mut rewrite: Rewrite, voice: &Voice) -> Adapted {
             None => {}
         }
     }
-    let (open, to_leave) = (voice.speech.0.len(), usize::from(voice.leads_into_speech));
+    let (open, to_leave) = (voice.speech.open.len(), usize::from(voice.leads_into_speech));
     let mut body = rewrite.text();
     if let Some(apostrophe) = voice.apostrophe.or(voice.opener.and_then(apostrophe_of)) {
         body = with_apostrophes(&body, apostrophe);
@@ -45,7 +47,7 @@ pub fn finish(mut rewrite: Rewrite, voice: &Voice) -> Adapted {
     let opened = String::from_iter((open..start).map(opening));
     let closed = String::from_iter((to_leave..end).rev().map(closing));
     let misplaced = start < open || end < to_leave;
-    let balanced = sentence.before.0.len() == open && sentence.after.0.len() == to_leave;
+    let balanced = sentence.before.open.len() == open && sentence.after.open.len() == to_leave;
     Adapted {
         text: [opened, body, closed].concat(),
         flaws: rewrite.flaws + usize::from(misplaced) + usize::from(!is_clean(sentence)),
@@ -92,7 +94,7 @@ fn is_clean(sentence: &Sentence) -> bool {
         && !text.contains(['[', ']', '{', '}', '_', '*'])
         && !text.split(' ').any(|word| word.ends_with('-') && !word.ends_with("--") && word != "-")
         && text.matches('(').count() == text.matches(')').count()
-        && sentence.before.0.len() < 2
-        && sentence.after.0.len() < 2
+        && sentence.before.open.len() < 2
+        && sentence.after.open.len() < 2
         && !sentence.words().any(|word| shouts(word.text))
 }

@@ -1,8 +1,10 @@
 //! Changes to a sentence's tokens, and the verbs that must change with them.
 
+use storyloom_text::english::{among, capitalised};
+
 use crate::english::{
     Case, Person, Quote, Sentence, Token,
-    lists::{ADVERBS, CONJUNCTIONS, FUNCTION_WORDS, MODALS, PREPOSITIONS, SPEECH_VERBS},
+    lists::{CONJUNCTIONS, FUNCTION_WORDS, MODALS, PREPOSITIONS, SPEECH_VERBS, pronoun},
     verbs::{agree, is_past, is_verb_for},
 };
 
@@ -13,7 +15,7 @@ pub struct Rewrite<'a> {
     pub flaws: usize,
     pub mended: bool,
     /// For each [`Person`], whether its pronouns are already known to mean the right character.
-    pub settled: [bool; Person::ALL.len()],
+    pub settled: [bool; Person::PEOPLE.len()],
 }
 
 impl<'a> Rewrite<'a> {
@@ -49,8 +51,8 @@ impl<'a> Rewrite<'a> {
         let sentence = self.sentence;
         for (at, _, case) in sentence.pronouns().filter(|&(_, person, _)| person == from) {
             let case = match (from, case) {
-                (Person::She, Case::Object) if self.owns(at) => Case::Owner,
-                (Person::He, Case::Owner) if sentence.word(at, 1).is_none() => Case::Owned,
+                (Person::She, Case::Object) if self.owns(at) => Case::Possessive,
+                (Person::He, Case::Possessive) if sentence.word(at, 1).is_none() => Case::Owned,
                 (Person::You, Case::Subject) if !self.is_subject(at, at, from) => Case::Object,
                 _ => case,
             };
@@ -89,7 +91,10 @@ impl<'a> Rewrite<'a> {
         let shared = sentence.word(first, -1).is_some_and(|word| word.text == "and")
             && first == 2
             && sentence.tokens[0].is_capitalised();
-        if shared {
+        // So does the verb of `shall I say`.
+        let inflected = |word: &Token| MODALS.has(word.stem) || among("did didn't", &word.plain());
+        let follows_modal = sentence.word(first, -1).is_some_and(inflected);
+        if shared || follows_modal {
             return;
         }
         self.conjugate(verb, from, to);
@@ -97,11 +102,18 @@ impl<'a> Rewrite<'a> {
         for at in verb.max(last) + 1..sentence.tokens.len() {
             let (token, before) = (&sentence.tokens[at], &sentence.tokens[at - 1]);
             let linked = matches!(before.text, "and" | "but" | "then" | "or" | ",");
-            let is_pronoun = matches!(Person::of(token.stem), Some((_, Case::Subject)));
+            let is_pronoun = matches!(pronoun(token.stem), Some((_, Case::Subject)));
             if token.depth > 0 || is_pronoun || linked && token.is_determiner() {
                 break;
             }
-            let present = !is_past(sentence.tokens[verb].text) && is_verb_for(from, &token.plain());
+            // What has an object is a verb, though no list has it: `and bolts the door`.
+            let governs = sentence.word(at, 1).is_some_and(|it| it.opens_noun_phrase())
+                && !FUNCTION_WORDS.has(token.stem)
+                && !token.is_capitalised()
+                && !token.text.ends_with("ing")
+                && token.text.ends_with('s') == from.is_third_singular();
+            let present = !is_past(sentence.tokens[verb].text)
+                && (governs || is_verb_for(from, &token.plain()));
             if linked && (present || matches!(token.text, "was" | "were")) {
                 self.conjugate(at, from, to);
             }
@@ -116,14 +128,8 @@ impl<'a> Rewrite<'a> {
 
     /// The first word after a subject that is no adverb.
     fn verb_after(&self, last: usize) -> Option<usize> {
-        let is_adverb = |word: &Token| {
-            ADVERBS.has(word.stem)
-                || matches!(word.text, "then" | "now" | "once" | "all" | "both")
-                || word.text.ends_with("self")
-                || word.text.ends_with("ly") && !word.text.ends_with("ply") && word.text != "fly"
-        };
         let mut words = (last + 1..).map_while(|at| Some((at, self.sentence.word(at, 0)?)));
-        words.find(|(_, word)| !is_adverb(word)).map(|(at, _)| at)
+        words.find(|(_, word)| !word.is_adverb()).map(|(at, _)| at)
     }
 
     /// Whether the verb stands before this word, as in `said she` and `Is he`.
@@ -131,7 +137,11 @@ impl<'a> Rewrite<'a> {
         let Some(verb) = self.sentence.word(at, -1) else { return false };
         let auxiliary = ["am", "is", "are", "was", "were", "do", "does", "have", "has"];
         let leads = self.sentence.word(at, -2).is_none_or(|word| CONJUNCTIONS.has(word.stem));
-        leads && (SPEECH_VERBS.has(verb.stem) || auxiliary.contains(&&*verb.plain()))
+        // In `and begged Jack to stay`, the verb has its subject already.
+        let reports = SPEECH_VERBS.has(verb.stem)
+            && self.sentence.words().any(|word| word.depth > 0)
+            && self.sentence.word(at, -2).is_none_or(|word| !among("and but or who", word.text));
+        leads && (reports || auxiliary.contains(&&*verb.plain()))
     }
 
     /// Whether a `her` is that of `her hat`, and not that of `saw her`.
@@ -149,9 +159,4 @@ impl<'a> Rewrite<'a> {
             _ => !FUNCTION_WORDS.has(next.stem),
         }
     }
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -20,11 +20,13 @@ pub struct Voice {
     /// `I`, `we` or `you`, if the story is told so.
     pub narrator: Option<Person>,
     /// For each [`Person`], the [`nearness`] of the last word of narration that stands for one.
-    presence: [f32; Person::ALL.len()],
+    presence: [f32; Person::PEOPLE.len()],
     pub tense: Option<Tense>,
     /// The forms of the sentences next to the place.
     pub previous: Option<Form>,
     pub next: Option<Form>,
+    /// How many sentences in a row, up to the place, are speech and nothing else.
+    pub unattributed: usize,
     /// The speech that is open at the place.
     pub speech: Speech,
     /// Whether the later text starts inside a speech.
@@ -40,6 +42,14 @@ pub struct Member {
     pub person: Option<Person>,
     /// From 0 to 1, by how near and how often they are named.
     pub salience: f32,
+}
+
+impl Member {
+    /// `Sam` is not named in `Same`.
+    pub fn is_named_in(&self, text: &str) -> bool {
+        let mut uses = text.match_indices(&self.name);
+        uses.any(|(at, name)| !text[at + name.len()..].starts_with(char::is_lowercase))
+    }
 }
 
 impl Voice {
@@ -92,6 +102,11 @@ impl Voice {
             tense: tense.filter(|&tense| in_tense(tense) > 0),
             previous: earlier.last().map(Form::of),
             next: later.first().map(Form::of),
+            unattributed: earlier
+                .iter()
+                .rev()
+                .take_while(|it| it.narration().next().is_none())
+                .count(),
             speech: goes_on.map(|sentence| sentence.after.clone()).unwrap_or_default(),
             leads_into_speech: first_quote == Some(Quote::Stray),
             opener: (outwards.clone().find(|it| it.quote == Some(Quote::Opens) && it.depth == 0))
@@ -155,7 +170,10 @@ fn capitals(sentences: &[&Sentence], cast: &Cast) -> FxHashMap<Term, Option<Kind
     let others = cast.others.iter().map(|other| (other.passage, &other.range, other.kind));
     let people = cast.mentions.iter().map(|it| (it.passage, &it.range, Kind::Person));
     for (passage, range, kind) in others.chain(people) {
-        let named = sentences[passage].words().filter(|word| range.contains(&word.start));
+        let tokens = &sentences[passage].tokens;
+        let [start, end] =
+            [range.start, range.end].map(|byte| tokens.partition_point(|it| it.start < byte));
+        let named = tokens[start..end].iter();
         for word in named.filter(|word| word.is_capitalised() && !word.is_determiner()) {
             let (known, lower) = capitals.entry(word.stem).or_default();
             if kind != Kind::Role || *lower < 0 {

@@ -2,8 +2,8 @@
 
 use super::{
     Case, Person, Sentence, Token,
-    lists::{COMMON_VERBS, FUNCTION_WORDS, SPEECH_VERBS},
-    verbs::{Tense, is_past, is_present},
+    lists::{COMMON_VERBS, FUNCTION_WORDS, MODALS, SPEECH_VERBS, pronoun},
+    verbs::{Tense, is_past, is_present, is_verb_for},
 };
 
 use crate::terms::Term;
@@ -13,7 +13,7 @@ pub struct Form {
     /// That of the narration's first verb.
     pub tense: Option<Tense>,
     /// For each [`Person`], whether the narration has one of its pronouns.
-    pub persons: [bool; Person::ALL.len()],
+    pub persons: [bool; Person::PEOPLE.len()],
     pub starts_spoken: bool,
     pub ends_spoken: bool,
     /// The noun that it opens with: `hen` in `The old hen sat`.
@@ -31,14 +31,8 @@ impl Form {
     pub fn of(sentence: &Sentence) -> Self {
         let mut persons = [false; _];
         sentence.pronouns().for_each(|(_, person, _)| persons[person as usize] = true);
-        let tense = sentence.narration().find_map(|(at, token)| {
-            let subject = sentence.word(at, -1).and_then(|word| Person::of(word.stem));
-            let plain = matches!(subject, Some((_, Case::Subject))) && COMMON_VERBS.has(token.stem);
-            let present = plain || is_present(token.text);
-            (is_past(token.text).then_some(Tense::Past)).or(present.then_some(Tense::Present))
-        });
         Self {
-            tense,
+            tense: tense(sentence),
             persons,
             starts_spoken: sentence.words().next().is_some_and(|word| word.depth > 0),
             ends_spoken: sentence.words().next_back().is_some_and(|word| word.depth > 0),
@@ -54,6 +48,39 @@ impl Form {
     pub fn has(&self, person: Person) -> bool {
         self.persons[person as usize]
     }
+}
+
+fn tense(sentence: &Sentence) -> Option<Tense> {
+    let surely_past =
+        || sentence.narration().any(|(_, it)| matches!(it.text, "was" | "were" | "had"));
+    sentence.narration().find_map(|(at, token)| {
+        let before = sentence.word(at, -1);
+        // `the locked door`, `their watches`
+        if before.is_some_and(Token::opens_noun_phrase) {
+            return None;
+        } else if is_past(token.text) {
+            return Some(Tense::Past);
+        }
+        let subject =
+            before.filter(|word| word.clitic.is_empty()).and_then(|word| pronoun(word.stem));
+        let is_open_class = !FUNCTION_WORDS.has(token.stem)
+            && !token.text.ends_with("ly")
+            && token.text.bytes().all(|byte| byte.is_ascii_lowercase());
+        let present = match subject {
+            Some((Person::You, _)) => COMMON_VERBS.has(token.stem) || is_present(token.text),
+            Some((person, Case::Subject)) => {
+                is_verb_for(person, token.text)
+                    || is_open_class
+                        && token.text.ends_with('s') == person.is_third_singular()
+                        && !surely_past()
+            }
+            // `deep sighs were heard`
+            _ => is_present(token.text) && !(is_open_class && surely_past()),
+        };
+        // In `would he go`, the tense is not that of `go`.
+        let follows_modal = || sentence.word(at, -2).is_some_and(|word| MODALS.has(word.stem));
+        (present && !follows_modal()).then_some(Tense::Present)
+    })
 }
 
 fn subject(sentence: &Sentence) -> Option<Term> {

@@ -1,19 +1,14 @@
-//! Closed classes of English words.
+//! Classes of English words as terms: the engine's lists, and the few that only retrieval needs.
 
 use std::sync::LazyLock;
 
-use super::Person;
+use rustc_hash::FxHashMap;
+use storyloom_text::english::{Class, among, verbs::IRREGULARS};
+
+use super::{Case, Person};
 use crate::terms::{Term, WordSet};
 
 type List = LazyLock<WordSet>;
-
-const DETERMINER_WORDS: &str = "a an the this that these those my your his her its our their thy \
-    some any no every each another";
-
-const PREPOSITION_WORDS: &str = "about above across after against along among around at before \
-    behind below beneath beside between beyond by down for from in inside into like near of off on \
-    onto out outside over past round through till to toward towards under until unto up upon with \
-    within without";
 
 const CONJUNCTION_WORDS: &str = "although and as because but how however if nor now once or since \
     so than that then though unless until till what when whenever where whereupon whether which \
@@ -26,36 +21,36 @@ const ADVERB_WORDS: &str = "again ago almost alone already also always away back
 const MODAL_WORDS: &str = "can cannot can't could couldn't may might must mustn't ought shall \
     shan't should shouldn't will won't would wouldn't";
 
-const OTHER_FUNCTION_WORDS: &str = "all am anything are be been being both did didn do does doesn \
-    don else everything had has have he hers herself him himself is isn it itself ll me mine more \
-    most much myself nothing oh one other others ours ourselves own re said same say says she \
-    something such thee theirs them themselves they thou us ve was wasn we were ye yes you yours \
-    yourself";
+/// A list of the engine's, and some more words.
+fn extended(words: impl Iterator<Item = &'static str>, more: &'static str) -> WordSet {
+    words.chain(more.split_whitespace()).collect()
+}
 
-pub static DETERMINERS: List = List::new(|| WordSet::new(DETERMINER_WORDS));
-pub static PREPOSITIONS: List = List::new(|| WordSet::new(PREPOSITION_WORDS));
+pub static DETERMINERS: List =
+    List::new(|| extended(Class::DETERMINER.words(Class::empty()), "her that"));
+pub static PREPOSITIONS: List =
+    List::new(|| extended(Class::PREPOSITION.words(Class::empty()), "down out unto up"));
 pub static CONJUNCTIONS: List = List::new(|| WordSet::new(CONJUNCTION_WORDS));
 pub static ADVERBS: List = List::new(|| WordSet::new(ADVERB_WORDS));
 pub static MODALS: List = List::new(|| WordSet::new(MODAL_WORDS));
 
-/// Words that say nothing of what a story is about.
+/// Words that say nothing of what a story is about. Terms are cut at apostrophes, so `didn` is one.
 pub static FUNCTION_WORDS: List = List::new(|| {
-    let classes = [DETERMINER_WORDS, PREPOSITION_WORDS, CONJUNCTION_WORDS, ADVERB_WORDS];
-    WordSet::new(&[&classes.join(" "), MODAL_WORDS, OTHER_FUNCTION_WORDS].join(" "))
+    let own =
+        [CONJUNCTION_WORDS, ADVERB_WORDS, MODAL_WORDS].into_iter().flat_map(str::split_whitespace);
+    extended(
+        Class::FUNCTION.words(Class::NOMINAL).chain(own),
+        "am be been being didn doesn don isn ll own re said same say says unto ve wasn",
+    )
 });
 
-/// Past tenses that do not end in `ed`.
+/// Past tenses that do not end in `ed`, but for those that are more often another word.
 pub static IRREGULAR_PASTS: List = List::new(|| {
-    WordSet::new(
-        "arose ate awoke bade beat became began beheld bent bit blew bore bought bound broke \
-         brought built burst came cast caught chose clung cost crept cut did didn't drank dreamt \
-         drew drove dug dwelt fell felt flew flung forbade forgave forgot fought found froze gave \
-         got grew had hadn't heard held hid hit hung hurt kept knelt knew laid lay leant leapt \
-         learnt left lent let lit lost made meant met overtook paid put quoth ran rang read rode \
-         rose said sang sank sat saw sent set shone shook shot shut slept slew slid smelt sold \
-         sought spent split spoke sprang spread spun stole stood strode struck stuck swam swept \
-         swore swung taught thought threw thrust told took tore understood was wasn't went wept \
-         were weren't withdrew woke won wore wrote",
+    let others = "bet could ground might must rent rid shed should wed would wound";
+    extended(
+        IRREGULARS.values().map(|forms| forms[0]).filter(|past| !among(others, past)),
+        "didn't dreamt forgave hadn't leant learnt overtook quoth smelt understood wasn't were \
+         weren't withdrew",
     )
 });
 
@@ -75,10 +70,9 @@ pub static COMMON_VERBS: List = List::new(|| {
 
 /// Verbs that may stand before their speaker: `said she`.
 pub static SPEECH_VERBS: List = List::new(|| {
-    WordSet::new(
-        "added answer answered answers ask asked asks called continued cried cries cry exclaimed \
-         inquired quoth replied replies reply returned said say says shouted sighed thought \
-         whispered",
+    extended(
+        Class::SPEECH.words(Class::empty()),
+        "answer answers ask cry reply returned say thought",
     )
 });
 
@@ -89,18 +83,24 @@ pub static SPOUSES: List =
 pub static ARCHAISMS: List =
     List::new(|| WordSet::new("canst dost doth hast hath shalt thee thine thou thy wilt ye"));
 
-static MEN: List = List::new(|| {
-    WordSet::new(
-        "boy bridegroom brother emperor father fellow fisherman gentleman giant grandfather \
-         huntsman husband king lad lord man master prince raja sir son sultan tsar uncle youth",
-    )
-});
-static WOMEN: List = List::new(|| {
-    WordSet::new(
-        "aunt bride daughter empress girl grandmother lady lass madam maid maiden mistress mother \
-         princess queen sister stepmother widow wife witch woman",
-    )
-});
+static MEN: List = List::new(|| extended(nouns(Class::MALE), "fisherman huntsman"));
+static WOMEN: List = List::new(|| nouns(Class::FEMALE).collect());
+
+/// The common nouns of a gender that are seldom verbs.
+fn nouns(gender: Class) -> impl Iterator<Item = &'static str> {
+    gender.words(Class::GIVEN | Class::ABBREVIATED).filter(|noun| !among("count miss", noun))
+}
+
+/// The person of a pronoun other than `it`, and the first of the cases that are spelt so.
+pub fn pronoun(word: Term) -> Option<(Person, Case)> {
+    use Case::*;
+    static FORMS: LazyLock<FxHashMap<Term, (Person, Case)>> = LazyLock::new(|| {
+        let cases = [Reflexive, Owned, Possessive, Object, Subject];
+        let all = Person::PEOPLE.into_iter().flat_map(|person| cases.map(|case| (person, case)));
+        all.map(|(person, case)| (Term::new(person.pronoun(case)), (person, case))).collect()
+    });
+    FORMS.get(&word).copied()
+}
 
 /// `He` for a noun such as `king`, and `She` for one such as `girl`.
 pub fn person_of(noun: Term) -> Option<Person> {

@@ -2,12 +2,12 @@
 
 mod form;
 pub mod lists;
-mod pronouns;
-mod quotes;
 mod sentence;
 pub mod verbs;
 
 pub use form::Form;
-pub use pronouns::{Case, Person};
-pub use quotes::{Quote, Speech, closer};
-pub use sentence::{Sentence, Token};
+pub use sentence::{Sentence, Token, pass};
+pub use storyloom_text::{
+    english::{Case, Person},
+    quotes::{Quote, Speech},
+};

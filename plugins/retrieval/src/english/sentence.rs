@@ -1,6 +1,11 @@
 //! A sentence as tokens, each known to be speech or narration.
 
-use super::{Case, Person, Quote, Speech};
+use storyloom_text::{
+    english::{CLITICS, among},
+    quotes::Quotes,
+};
+
+use super::{Case, Person, Quote, Speech, lists::pronoun};
 use crate::terms::Term;
 
 pub struct Sentence<'a> {
@@ -25,18 +30,44 @@ pub struct Token<'a> {
     pub quote: Option<Quote>,
 }
 
+/// Follows a sentence's quotation marks, without the cost of its tokens.
+pub fn pass(speech: &mut Speech, text: &str) {
+    for (at, mark) in text.match_indices(|c: char| matches!(c, '"' | '\'') || !c.is_ascii()) {
+        quote(speech, text, at, mark);
+    }
+}
+
+/// Passes over the token at a byte of a sentence, and says whether it is a quotation mark.
+fn quote(speech: &mut Speech, text: &str, at: usize, token: &str) -> Option<Quote> {
+    let mark = Quotes::mark(token)?;
+    let (before, after) = (&text[..at], &text[at + token.len()..]);
+    // Every mark is rewritten, so the doubtful ones get a closer look: `'Yes' said`, `goin' home`.
+    let is_apostrophe = if matches!(mark, '\'' | '’') && before.ends_with(char::is_alphanumeric) {
+        let one_word = before.trim_end_matches(char::is_alphanumeric).ends_with(['\'', '‘']);
+        let clipped = ["s", "in", " o"].iter().any(|ending| before.ends_with(ending));
+        !speech.awaits(mark)
+            || after.starts_with(char::is_alphanumeric)
+            || clipped && after.starts_with(' ') && !one_word
+    } else {
+        speech.apostrophe(before, mark, after).is_some()
+    };
+    (!is_apostrophe).then(|| speech.follow(before, mark, after))
+}
+
 impl<'a> Sentence<'a> {
     pub fn new(text: &'a str, before: Speech) -> Self {
         let mut after = before.clone();
         let token = |token: &'a str| {
             let start = token.as_ptr().addr() - text.as_ptr().addr();
-            let depth = after.0.len();
-            let quote = token.chars().next().and_then(|first| after.step(text, start, first));
+            let depth = after.open.len();
+            let quote = quote(&mut after, text, start, token);
             let (stem, clitic) = match token.rsplit_once(['\'', '’']) {
-                Some((stem, "s" | "d" | "m" | "ll" | "re" | "ve")) => token.split_at(stem.len()),
+                Some((stem, end)) if CLITICS.iter().any(|it| it[1..] == *end) => {
+                    token.split_at(stem.len())
+                }
                 _ => (token, ""),
             };
-            let depth = depth.min(after.0.len());
+            let depth = depth.min(after.open.len());
             Token { text: token, start, stem: Term::new(stem), clitic, depth, quote }
         };
         let tokens = storyloom_text::tokens(text).map(token).collect();
@@ -60,7 +91,7 @@ impl<'a> Sentence<'a> {
     /// The personal pronouns outside quotation marks, with their places.
     pub fn pronouns(&self) -> impl Iterator<Item = (usize, Person, Case)> {
         self.narration().filter_map(|(at, token)| {
-            let (person, case) = Person::of(token.stem)?;
+            let (person, case) = pronoun(token.stem)?;
             // `the mine` is a hole.
             let noun = case == Case::Owned && self.word(at, -1).is_some_and(Token::is_determiner);
             (!noun).then_some((at, person, case))
@@ -80,6 +111,22 @@ impl Token<'_> {
 
     pub fn is_determiner(&self) -> bool {
         super::lists::DETERMINERS.has(self.stem)
+    }
+
+    /// Whether it can stand between a subject and its verb.
+    pub fn is_adverb(&self) -> bool {
+        super::lists::ADVERBS.has(self.stem)
+            || matches!(self.text, "then" | "now" | "once" | "all" | "both")
+            || self.text.ends_with("self")
+            || self.text.ends_with("ly")
+                && !self.text.ends_with("ply")
+                && !matches!(self.text, "fly" | "family")
+                && !self.is_capitalised()
+    }
+
+    /// Whether no verb can follow it, as one can follow `that`.
+    pub fn opens_noun_phrase(&self) -> bool {
+        self.is_determiner() && !among("another each some that these this those", self.text)
     }
 
     pub fn is_capitalised(&self) -> bool {

@@ -1,5 +1,7 @@
 //! Tense, and the agreement of a verb with its subject. Words here are in lower case.
 
+use storyloom_text::english::verbs::{from_third_person, third_person};
+
 use super::{
     Person,
     lists::{COMMON_VERBS, FUNCTION_WORDS, IRREGULAR_PASTS, MODALS},
@@ -28,13 +30,16 @@ pub enum Tense {
 fn column(person: Person) -> usize {
     match person {
         Person::I => 0,
-        Person::He | Person::She => 1,
+        _ if person.is_third_singular() => 1,
         _ => 2,
     }
 }
 
 pub fn is_past(word: &str) -> bool {
-    let regular = word.ends_with("ed") && (!word.ends_with("eed") || word.ends_with("reed"));
+    let regular = word.len() > 3
+        && word.ends_with("ed")
+        && (!word.ends_with("eed") || matches!(word, "agreed" | "decreed" | "freed"))
+        && !matches!(word, "hundred" | "naked" | "sacred" | "shed" | "wicked");
     regular || IRREGULAR_PASTS.has_word(word)
 }
 
@@ -73,25 +78,6 @@ pub fn agree(verb: &str, from: Person, to: Person) -> Option<String> {
     (form != verb).then_some(form)
 }
 
-fn third_person(verb: &str) -> String {
-    match verb.strip_suffix('y') {
-        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
-        _ if ["s", "sh", "ch", "x", "z", "o"].iter().any(|end| verb.ends_with(end)) => {
-            format!("{verb}es")
-        }
-        _ => format!("{verb}s"),
-    }
-}
-
 fn plain(verb: &str) -> String {
-    match verb.strip_suffix("ies") {
-        Some(stem) if stem.len() > 1 && !stem.ends_with("nt") => format!("{stem}y"),
-        _ if ["sses", "shes", "ches", "xes", "zzes", "oes"]
-            .iter()
-            .any(|end| verb.ends_with(end)) =>
-        {
-            verb[..verb.len() - 2].to_owned()
-        }
-        _ => verb.strip_suffix('s').filter(|stem| !stem.ends_with('s')).unwrap_or(verb).to_owned(),
-    }
+    from_third_person(verb).unwrap_or_else(|| verb.to_owned())
 }

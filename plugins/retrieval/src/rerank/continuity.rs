@@ -2,6 +2,8 @@
 
 use std::io;
 
+use storyloom_text::english::nouns::is_plural;
+
 use super::Reranker;
 use crate::{
     case::Case,
@@ -23,6 +25,9 @@ const INTRODUCTION: u64 = 3;
 /// Someone who was last mentioned so many sentences away has left the scene.
 const SCENE: usize = 15;
 
+/// After so many sentences of bare speech, a reader has lost track of who is speaking.
+const UNATTRIBUTED: usize = 4;
+
 impl Reranker<'_> {
     pub(super) fn lapses(&self, case: &Case, sentence: &Sentence, form: Form) -> io::Result<usize> {
         let voice = &self.voice;
@@ -34,27 +39,45 @@ impl Reranker<'_> {
         let previous = |test: &dyn Fn(Form) -> bool| voice.previous.is_some_and(test);
         let absent = |person| {
             let named = |member: &Member| {
-                member.person == Some(person) && sentence.text.contains(&member.name)
+                member.person == Some(person) && member.is_named_in(sentence.text)
             };
             form.has(person)
                 && voice.presence(person) < nearness(SCENE / 2)
                 && !voice.cast.iter().any(named)
                 && !sentence.words().any(|word| person_of(word.stem) == Some(person))
         };
-        let talking = !voice.speech.0.is_empty()
+        let talking = !voice.speech.open.is_empty()
             || voice.leads_into_speech
             || previous(&|it| it.announces)
             || voice.previous.into_iter().chain(voice.next).any(|it| it.has_speech);
+        let opens_with_they = sentence
+            .pronouns()
+            .next()
+            .is_some_and(|(at, person, _)| at < 2 && person == Person::They);
+        let has_group = || {
+            let mut words =
+                self.draft.outwards(Side::Earlier).take(2).flat_map(storyloom_text::words);
+            !self.draft.has(Side::Earlier)
+                || words
+                    .any(|word| word == "and" || is_plural(word) && !FUNCTION_WORDS.has_word(word))
+        };
         let lapses = [
             // Speech with no speaker needs a conversation, and a new one starts at its own beginning.
             !talking && sentence.narration().next().is_none(),
-            voice.speech.0.is_empty() && !case.parse().before.0.is_empty(),
+            voice.speech.open.is_empty() && !case.parse().before.open.is_empty(),
             voice.tense.zip(form.tense).is_some_and(|(ours, theirs)| ours != theirs),
-            under_way && (absent(Person::He) || absent(Person::She)),
+            (under_way || voice.narrator.is_some()) && (absent(Person::He) || absent(Person::She)),
+            opens_with_they
+                && voice.presence(Person::They) == 0.0
+                && voice.cast.len() < 2
+                && !has_group(),
+            voice.unattributed >= UNATTRIBUTED
+                && voice.speech.open.is_empty()
+                && sentence.narration().next().is_none(),
             under_way && case.place() < INTRODUCTION,
             sentence.words().any(archaic),
             // A speech under way already has its speaker.
-            !voice.speech.0.is_empty() && sentence.narration().next().is_some(),
+            !voice.speech.open.is_empty() && sentence.narration().next().is_some(),
             previous(&|it| it.announces && (!form.starts_spoken || form.speaker.is_some())),
             previous(&|it| answers && !it.has_speech),
             previous(&|it| it.has_speech && it.speaker.is_some() && it.speaker == form.speaker),

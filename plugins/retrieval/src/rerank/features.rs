@@ -154,7 +154,7 @@ impl Reranker<'_> {
 
     fn compare_forms(&self, form: Form, evidence: &mut Evidence) {
         let voice = &self.voice;
-        let persons = Person::ALL.into_iter().filter(|&person| form.has(person));
+        let persons = Person::PEOPLE.into_iter().filter(|&person| form.has(person));
         evidence.person = persons.map(|person| voice.presence(person) - 0.6).sum();
         if let Some((ours, theirs)) = voice.tense.zip(form.tense) {
             evidence.tense = if ours == theirs { 0.0 } else { -1.0 };

@@ -149,7 +149,7 @@ impl<'a> Reranker<'a> {
 
     /// The most salient member of the cast whom a text names.
     fn protagonist(&self, text: &str) -> Option<&Member> {
-        self.voice.cast.iter().find(|member| text.contains(&member.name))
+        self.voice.cast.iter().find(|member| member.is_named_in(text))
     }
 
     /// Each fault costs 1, which is more than the features can make up.

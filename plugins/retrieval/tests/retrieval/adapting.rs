@@ -82,7 +82,7 @@ fn a_case_takes_the_writers_point_of_view_and_its_verbs_agree() {
             ("I have a key, and I always carry it.", "She has a key, and she always carries it."),
             ("Then I buy bread and milk for my cat.", "Then she buys bread and milk for her cat."),
             ("I don't go.", "She doesn't go."),
-            ("We took our coats.", "They took their coats."),
+            ("We take our coats.", "They take their coats."),
         ],
     );
 }
@@ -132,4 +132,64 @@ fn only_the_adapted_mode_rewrites() {
 fn a_pronoun_for_a_subject_that_both_stories_have_is_left_alone() {
     let model = Model::new(&["A hen sat. She laid an egg."]);
     assert_eq!(model.best("My hen sat.").text, "She laid an egg.");
+}
+
+#[test]
+fn narration_in_the_past_takes_the_present_tense_of_a_draft() {
+    check(
+        "Ada lights her lamp. She is cold.",
+        &[
+            (
+                "Then Jack opened the locked door and went in.",
+                "Then Ada opens the locked door and goes in.",
+            ),
+            ("The dogs waited, and the wind blew.", "The dogs wait, and the wind blows."),
+            (
+                "She had lost her hat, and could not find it.",
+                "She has lost her hat, and cannot find it.",
+            ),
+            (
+                "There was a light, but she didn't see it.",
+                "There is a light, but she doesn't see it.",
+            ),
+            ("\"I saw it,\" said the old hen.", "\"I saw it,\" says the old hen."),
+            ("She lay down and shut her eyes.", "She lies down and shuts her eyes."),
+        ],
+    );
+    check(
+        "I light my lamp.",
+        &[("He was cold, and he carried a bag.", "I am cold, and I carry a bag.")],
+    );
+}
+
+#[test]
+fn a_tense_is_left_whole_if_any_verb_is_in_doubt() {
+    let cases = [
+        "The fox and the hen sat down.",
+        "She stood, her eyes fixed on the wall.",
+        "She was caught and held.",
+        "She found it locked.",
+        "The smell of the roses came in.",
+        "She ran as if she were mad.",
+    ];
+    check("Ada lights her lamp. She is cold.", &cases.map(|case| (case, case)));
+}
+
+#[test]
+fn a_change_of_person_keeps_the_grammar() {
+    check(
+        "I light my lamp.",
+        &[
+            ("He stands up, bolts the door and sits.", "I stand up, bolt the door and sit."),
+            ("Do not count your chickens.", "Do not count your chickens."),
+        ],
+    );
+    check("He lights his lamp.", &[("What shall I say?", "What shall he say?")]);
+    check(
+        "I lit my lamp.",
+        &[
+            ("Last of all walked Mary.", "Last of all walked Mary."),
+            ("The hen wept and begged Mary to stay.", "The hen wept and begged me to stay."),
+        ],
+    );
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use storyloom_text::{
     ends_sentence,
+    english::nouns::{indefinite_article, is_article},
     names::{Gender, Kind, Lexicon},
 };
 
@@ -114,17 +115,12 @@ fn has_wrong_article(brief: &Brief, symbols: &[&Symbol]) -> bool {
         let [article, word] = [0, 1].map(|at| pair[at].spelling().to_lowercase());
         let is_clear = word.starts_with(|first: char| first.is_ascii_lowercase())
             && !["h", "u", "eu", "ew", "on"].iter().any(|start| word.starts_with(start));
-        let wrong = if word.starts_with(['a', 'e', 'i', 'o']) { "a" } else { "an" };
-        (is_clear && article == wrong)
+        (is_clear && matches!(&*article, "a" | "an") && article != indefinite_article(&word))
             || (is_article(&article) && word.starts_with([',', '.', ';', ':', '!', '?']))
     };
     scheme.unit == Unit::Word
         && vocabulary.token("the") != UNKNOWN
         && with_neighbours(brief, symbols).windows(2).any(jars)
-}
-
-fn is_article(word: &str) -> bool {
-    matches!(word, "the" | "a" | "an")
 }
 
 fn with_neighbours<'a>(brief: &Brief<'a>, symbols: &[&'a Symbol<'a>]) -> Vec<&'a Symbol<'a>> {

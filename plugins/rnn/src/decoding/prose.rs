@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 use storyloom_sdk::{Spacing, network::Token};
-use storyloom_text::detokenise;
+use storyloom_text::{detokenise, english::capitalised};
 
 use super::brief::Brief;
 use crate::text::{
-    CLITICS, CLOSE, Capitals, Codec, OPEN, Quotes, SPACE, Side, Symbol, Unit, capitalise,
-    is_capitalised, is_spaced,
+    CLITICS, CLOSE, Capitals, Codec, OPEN, Quotes, SPACE, Side, Symbol, Unit, is_capitalised,
+    is_spaced,
 };
 
 /// How the story is written.
@@ -132,7 +132,7 @@ pub fn write(brief: &Brief, symbols: &[Symbol]) -> String {
             && codec.scheme.unit == Unit::Word
             && codec.usage.titles.contains(&word);
         if capitals.next(symbol) || is_title {
-            word = capitalise(&word);
+            word = capitalised(&word);
         }
         let word = word.replace('\'', style.quotes.apostrophe());
         match words.last_mut() {
@@ -143,7 +143,7 @@ pub fn write(brief: &Brief, symbols: &[Symbol]) -> String {
 
     // Spacing goes by marks that cannot be mistaken; then come the writer's.
     let text = if codec.scheme.unit == Unit::Char { words.concat() } else { detokenise(&words) };
-    let mut open = brief.sides[0].speeches.open.clone();
+    let mut open = brief.sides[0].speeches.open().to_vec();
     let restyle = |character: char| {
         if OPEN.contains(character) {
             open.push(style.quotes);

@@ -36,14 +36,6 @@ impl Capitals {
     }
 }
 
-/// A word with its first letter a capital.
-pub fn capitalise(word: &str) -> String {
-    let (apostrophe, letters) = word.split_at(usize::from(word.starts_with('\'')));
-    let mut letters = letters.chars();
-    let first = letters.next().into_iter().flat_map(char::to_uppercase);
-    apostrophe.chars().chain(first).chain(letters).collect()
-}
-
 /// Whether a word is written as a name is: `Ada`, but not `I`, `I'm` or `NASA`.
 pub fn is_capitalised(word: &str) -> bool {
     let mut letters = word.chars();
@@ -70,7 +62,11 @@ mod tests {
                     CLOSE => Symbol::Close,
                     _ => word.into(),
                 };
-                if capitals.next(&symbol) { capitalise(word) } else { word.into() }
+                if capitals.next(&symbol) {
+                    storyloom_text::english::capitalised(word)
+                } else {
+                    word.into()
+                }
             };
             assert_eq!(lower.split(' ').map(case).collect::<Vec<_>>().join(" "), sentence);
         }

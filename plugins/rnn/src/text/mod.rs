@@ -2,7 +2,6 @@
 
 mod capitals;
 mod clauses;
-mod quotes;
 mod scheme;
 mod side;
 mod slots;
@@ -12,15 +11,15 @@ mod vocabulary;
 
 use std::collections::BTreeSet;
 
-pub use capitals::{Capitals, capitalise, is_capitalised};
-pub use quotes::{CLOSE, OPEN, Quotes};
+pub use capitals::{Capitals, is_capitalised};
 pub use scheme::{Direction, Directions, Level, Scheme, Unit};
 use serde::{Deserialize, Serialize};
 pub use side::Side;
 pub use slots::{Roster, SLOTS, Slot, Who};
-pub use speeches::{CLITICS, Speeches};
+pub use speeches::{CLOSE, OPEN, Speeches};
 use storyloom_sdk::network::Token;
 use storyloom_text::names::{Cast, Gender, Lexicon};
+pub use storyloom_text::{english::CLITICS, quotes::Quotes};
 pub use symbol::{SPACE, Symbol};
 pub use vocabulary::{CLOSING, OPENING, RESERVED, REVERSE, UNKNOWN, Vocabulary};
 

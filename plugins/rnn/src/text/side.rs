@@ -21,7 +21,7 @@ impl<'a> Side<'a> {
         let Part { symbols, mut speeches } = part;
         let (space, is_finished, depth) = match direction {
             Direction::Forward => {
-                (&text[text.trim_end().len()..], ends_sentence(text), speeches.open.len())
+                (&text[text.trim_end().len()..], ends_sentence(text), speeches.open().len())
             }
             Direction::Reverse => {
                 let space = &text[..text.len() - text.trim_start().len()];

@@ -2,29 +2,36 @@
 
 use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
-use storyloom_text::{is_word, tokens};
+use storyloom_text::{
+    english::CLITICS,
+    quotes::{Apostrophe, Quote, Speech},
+    tokens,
+};
 
 use super::{Quotes, Symbol, Who};
 
-/// What can cling to a name, the possessive first.
-pub const CLITICS: [&str; 6] = ["'s", "'d", "'ll", "'m", "'re", "'ve"];
+/// The network knows one mark that opens a speech, whatever its shape. The vocabulary spells it so.
+pub const OPEN: &str = "“";
+/// How it spells the mark that closes one.
+pub const CLOSE: &str = "”";
 
 /// The bytes of a sentence that name a character.
 pub type Named = (Range<usize>, Who);
 
-/// Words that begin with an apostrophe, which would otherwise open a speech.
-const ELISIONS: [&str; 7] = ["em", "til", "tis", "twas", "twere", "twill", "twould"];
-
 /// Follows a text's speeches from sentence to sentence.
 #[derive(Clone, Default)]
 pub struct Speeches {
-    /// The speeches that are open, outermost first.
-    pub open: Vec<Quotes>,
+    speech: Speech,
     /// How many outermost speeches each pair of marks has opened.
     styles: BTreeMap<Quotes, usize>,
 }
 
 impl Speeches {
+    /// The speeches that are open, outermost first.
+    pub fn open(&self) -> &[Quotes] {
+        &self.speech.open
+    }
+
     /// The pair of marks that the text has used most.
     pub fn style(&self) -> Option<Quotes> {
         self.styles.iter().max_by_key(|&(_, count)| count).map(|(&quotes, _)| quotes)
@@ -32,7 +39,7 @@ impl Speeches {
 
     /// A speech that runs on is opened again in the next paragraph.
     pub fn new_paragraph(&mut self) {
-        self.open.clear();
+        self.speech = Speech::default();
     }
 
     /// A sentence's words and punctuation, each with whether a space is before it. Apostrophes
@@ -57,60 +64,34 @@ impl Speeches {
                 symbols.push((Symbol::Spelt(straighten(token)), spaced));
                 continue;
             };
-            let touching = tokens(rest).next().filter(|next| rest.starts_with(next));
-            let after_word = before.ends_with(char::is_alphanumeric);
-            let closes_speech = self.open.last().is_some_and(|pair| pair.1 == mark);
-            if matches!(mark, '\'' | '’') {
-                let possessive = before.ends_with('s') && tokens(rest).next().is_some_and(is_word);
-                if after_word && (possessive || !closes_speech) {
-                    match symbols.last_mut() {
-                        Some((Symbol::Spelt(word), _)) => word.to_mut().push('\''),
-                        _ => symbols.push((CLITICS[0].into(), false)),
-                    }
-                    continue;
-                }
-                let elides = |word: &&str| {
-                    mark == '’' && is_word(word) && !closes_speech
-                        || ELISIONS.iter().any(|elision| elision.eq_ignore_ascii_case(word))
-                };
-                if let Some(word) = touching.filter(elides) {
+            match self.speech.apostrophe(before, mark, rest) {
+                Some(Apostrophe::Trails) => match symbols.last_mut() {
+                    Some((Symbol::Spelt(word), _)) => word.to_mut().push('\''),
+                    _ => symbols.push((CLITICS[0].into(), false)),
+                },
+                Some(Apostrophe::Leads(word)) => {
                     symbols.push((Symbol::Spelt(format!("'{}", straighten(word)).into()), spaced));
                     rest = &rest[word.len()..];
-                    continue;
                 }
+                None => symbols.push((self.follow(before, mark, rest), spaced)),
             }
-            let follows_opening = symbols.last().is_some_and(|last| last.0 == Symbol::Open);
-            let free_on_left =
-                before.chars().last().is_none_or(|c| c.is_whitespace() || follows_opening);
-            let opens = match (free_on_left, touching) {
-                (true, Some(next)) => is_word(next) || !closes_speech,
-                (false, None) => false,
-                (true, None) => !closes_speech,
-                (false, Some(next)) => is_word(next) && !closes_speech,
-            };
-            symbols.push((self.follow(mark, opens), spaced));
         }
         symbols
     }
 
-    fn follow(&mut self, mark: char, opens: bool) -> Symbol<'static> {
-        let Some(pair) = Quotes::opened_by(mark).filter(|_| opens) else {
-            // The text may have begun inside this speech.
-            if let Some(pair) = Quotes::closed_by(mark).filter(|_| self.open.is_empty()) {
-                self.styles.entry(pair).or_default();
+    fn follow(&mut self, before: &str, mark: char, after: &str) -> Symbol<'static> {
+        let was_outside = self.open().is_empty();
+        if self.speech.follow(before, mark, after) == Quote::Opens {
+            if let [outermost] = *self.open() {
+                *self.styles.entry(outermost).or_default() += 1;
             }
-            // An inner speech may have been left open.
-            let closed = self.open.iter().rposition(|pair| pair.1 == mark);
-            self.open.truncate(closed.unwrap_or(self.open.len().saturating_sub(1)));
-            return Symbol::Close;
-        };
-        // Marks do not nest in themselves: verse opens its speech again on each line.
-        self.open.retain(|&open| open != pair);
-        if self.open.is_empty() {
-            *self.styles.entry(pair).or_default() += 1;
+            return Symbol::Open;
         }
-        self.open.push(pair);
-        Symbol::Open
+        // The text may have begun inside this speech.
+        if let Some(pair) = Quotes::closed_by(mark).filter(|_| was_outside) {
+            self.styles.entry(pair).or_default();
+        }
+        Symbol::Close
     }
 }
 
@@ -147,7 +128,7 @@ mod tests {
             };
             let spellings = Vec::from_iter(speeches.read(sentence, &[]).into_iter().map(spell));
             assert_eq!(spellings.join(" "), expected);
-            assert_eq!(speeches.open.len(), open, "{sentence}");
+            assert_eq!(speeches.open().len(), open, "{sentence}");
         }
     }
 }

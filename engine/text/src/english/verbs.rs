@@ -56,6 +56,7 @@ pub static IRREGULARS: LazyLock<HashMap<&str, [&str; 2]>> = LazyLock::new(|| {
     IRREGULAR.split_ascii_whitespace().filter_map(row).collect()
 });
 
+/// Whether a plain verb has an irregular past.
 pub fn is_irregular(verb: &str) -> bool {
     IRREGULARS.contains_key(verb)
 }
@@ -153,21 +154,30 @@ fn stem(verb: &str) -> String {
 
 /// The verb whose past this is, as far as spelling tells, or else the word itself.
 pub fn from_past(word: &str) -> String {
-    let irregular = IRREGULAR.split_ascii_whitespace().filter_map(|row| row.split(':').next());
+    is_inflected(word).then(|| with_past(word).next()).flatten().unwrap_or_else(|| word.to_owned())
+}
+
+/// Every spelling whose [`past`] is this word, the likeliest first: `danc` and `dance`.
+pub fn with_past(word: &str) -> impl Iterator<Item = String> {
+    let irregular = IRREGULARS.iter().filter(move |(_, forms)| forms[0] == word);
     let cut = |letters| word.get(..word.len().saturating_sub(letters)).unwrap_or(word).to_owned();
     // `panicked` and `rubbed`, `carried`, `walked`, and last `hoped`.
-    let regular = [cut(3), cut(3) + "y", cut(2), cut(1)];
-    let mut verbs = irregular.map(str::to_owned).chain(regular).filter(|_| is_inflected(word));
-    verbs.find(|verb| past(verb) == word).unwrap_or_else(|| word.to_owned())
+    let regular = [cut(3), cut(3) + "y", cut(2), cut(1)].into_iter();
+    irregular
+        .map(|(&verb, _)| verb.to_owned())
+        .chain(regular.filter(move |verb| past(verb) == word))
 }
 
 /// The verb whose third person this is: `loves`, `carries`, `has`.
 pub fn from_third_person(word: &str) -> Option<String> {
     let stem =
         word.strip_suffix('s').filter(|stem| stem.len() > 1 && !stem.ends_with(['s', 'u']))?;
-    let hissing = ["sse", "she", "che", "xe", "oe"].iter().any(|end| stem.ends_with(end));
+    let hissing = ["sse", "she", "che", "xe", "zze", "oe"].iter().any(|end| stem.ends_with(end));
     Some(match stem.strip_suffix("ie") {
         _ if stem == "ha" => "have".to_owned(),
+        _ if (hissing || stem.ends_with("ie")) && among("ache belie shoe tiptoe untie", stem) => {
+            stem.to_owned()
+        }
         Some(start) if start.len() > 1 => format!("{start}y"),
         _ if hissing => stem[..stem.len() - 1].to_owned(),
         _ => stem.to_owned(),
@@ -200,6 +210,13 @@ mod tests {
             let forms = [verb.to_owned(), third_person(verb), gerund(verb), participle(verb)];
             assert_eq!(forms.join(":"), row);
         }
+    }
+
+    #[test]
+    fn a_third_person_keeps_an_e_that_is_the_verbs_own() {
+        let found =
+            ["unties", "aches", "tiptoes", "buzzes"].map(|it| from_third_person(it).unwrap());
+        assert_eq!(found, ["untie", "ache", "tiptoe", "buzz"]);
     }
 
     #[test]

@@ -1,13 +1,10 @@
 //! Personal pronouns.
 
-use std::sync::LazyLock;
+use crate::names::Gender;
 
-use rustc_hash::FxHashMap;
-use storyloom_text::names::Gender;
-
-use crate::terms::Term;
-
+/// Who a pronoun means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "each is named by its pronoun")]
 pub enum Person {
     I,
     We,
@@ -15,22 +12,29 @@ pub enum Person {
     He,
     She,
     They,
+    It,
 }
 
+/// The part that a pronoun plays in its clause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Case {
+    /// `she`.
     Subject,
+    /// `her` in `saw her`.
     Object,
     /// `her` in `her hat`.
-    Owner,
+    Possessive,
     /// `hers`.
     Owned,
+    /// `herself`.
     Reflexive,
 }
 
 impl Person {
-    pub const ALL: [Self; 6] = [Self::I, Self::We, Self::You, Self::He, Self::She, Self::They];
+    /// All but `It`, in order.
+    pub const PEOPLE: [Self; 6] = [Self::I, Self::We, Self::You, Self::He, Self::She, Self::They];
 
+    /// Its pronoun in a case.
     pub fn pronoun(self, case: Case) -> &'static str {
         let forms = match self {
             Self::I => ["I", "me", "my", "mine", "myself"],
@@ -39,28 +43,19 @@ impl Person {
             Self::He => ["he", "him", "his", "his", "himself"],
             Self::She => ["she", "her", "her", "hers", "herself"],
             Self::They => ["they", "them", "their", "theirs", "themselves"],
+            Self::It => ["it", "it", "its", "its", "itself"],
         };
         forms[case as usize]
     }
 
-    /// The person of a pronoun, and the first of the cases that are spelt so.
-    pub fn of(word: Term) -> Option<(Self, Case)> {
-        use Case::*;
-        static FORMS: LazyLock<FxHashMap<Term, (Person, Case)>> = LazyLock::new(|| {
-            let cases = [Reflexive, Owned, Owner, Object, Subject];
-            let all = Person::ALL.into_iter().flat_map(|person| cases.map(|case| (person, case)));
-            all.map(|(person, case)| (Term::new(person.pronoun(case)), (person, case))).collect()
-        });
-        FORMS.get(&word).copied()
-    }
-
+    /// Whether it neither speaks nor is spoken to.
     pub fn is_third(self) -> bool {
-        matches!(self, Self::He | Self::She | Self::They)
+        !matches!(self, Self::I | Self::We | Self::You)
     }
 
     /// Whether its verbs take an `s`.
     pub fn is_third_singular(self) -> bool {
-        matches!(self, Self::He | Self::She)
+        matches!(self, Self::He | Self::She | Self::It)
     }
 }
 
