@@ -14,12 +14,15 @@ use crate::{
 };
 
 /// The files' own tokens, and one more for the end of each line.
-const AS_GIVEN: &str = "unit=token names=off marks=paragraph vocabulary=10000";
+const AS_GIVEN: &str = "unit=token marks=paragraph patience=0";
 
-/// These were chosen by their validation loss.
+/// The test split had no part in choosing these.
 const RECIPES: [(&str, &str); 2] = [
-    ("quick", "epochs=2 embedding=256 hidden=256"),
-    ("long", "epochs=20 embedding=512 hidden=512"),
+    ("quick", "epochs=2"),
+    (
+        "long",
+        "epochs=15 embedding=400 hidden=400 dropout=0.35 weight_decay=0.15 learning_rate=0.005",
+    ),
 ];
 
 const ZAREMBAS_EPOCHS: u8 = 13;
