@@ -12,6 +12,8 @@ pub struct Rewrite<'a> {
     pub sentence: &'a Sentence<'a>,
     /// What each token has become, if it has changed. An empty one is dropped.
     changes: Vec<Option<String>>,
+    /// The verbs that change places with the token after them.
+    turned: Vec<usize>,
     pub flaws: usize,
     pub mended: bool,
     /// For each [`Person`], whether its pronouns are already known to mean the right character.
@@ -21,7 +23,7 @@ pub struct Rewrite<'a> {
 impl<'a> Rewrite<'a> {
     pub fn new(sentence: &'a Sentence<'a>) -> Self {
         let changes = vec![None; sentence.tokens.len()];
-        Self { sentence, changes, flaws: 0, mended: false, settled: [false; _] }
+        Self { sentence, changes, turned: Vec::new(), flaws: 0, mended: false, settled: [false; _] }
     }
 
     /// Replaces a token. Where a sentence or a speech opens, it gets a capital.
@@ -35,8 +37,12 @@ impl<'a> Rewrite<'a> {
 
     pub fn text(&self) -> String {
         let (mut text, mut end) = (String::new(), 0);
-        for (token, change) in self.sentence.tokens.iter().zip(&self.changes) {
-            let new = change.as_deref().unwrap_or(token.text);
+        let mut words = Vec::from_iter(
+            (self.sentence.tokens.iter().zip(&self.changes))
+                .map(|(token, change)| change.as_deref().unwrap_or(token.text)),
+        );
+        self.turned.iter().for_each(|&verb| words.swap(verb, verb + 1));
+        for (token, new) in self.sentence.tokens.iter().zip(words) {
             if !new.is_empty() && !text.is_empty() {
                 text += &self.sentence.text[end..token.start];
             }
@@ -98,6 +104,15 @@ impl<'a> Rewrite<'a> {
             return;
         }
         self.conjugate(verb, from, to);
+        // `said she` is still written, but `said I` and `said you` are not.
+        let follows_speech = sentence.tokens[..verb].last().is_some_and(|it| it.quote.is_some());
+        if verb < first
+            && follows_speech
+            && !to.is_third()
+            && SPEECH_VERBS.has(sentence.tokens[verb].stem)
+        {
+            self.turned.push(verb);
+        }
         // Later verbs share the subject until another one comes.
         for at in verb.max(last) + 1..sentence.tokens.len() {
             let (token, before) = (&sentence.tokens[at], &sentence.tokens[at - 1]);

@@ -6,12 +6,13 @@ use storyloom_text::english::nouns::is_plural;
 
 use super::Reranker;
 use crate::{
+    adapt::LONGEST,
     case::Case,
     draft::{Member, Side, nearness},
     english::{
-        Form, Person, Sentence, Token,
-        lists::{ARCHAISMS, FUNCTION_WORDS, person_of},
-        verbs::is_past,
+        Form, Person, Sentence, Speech, Token,
+        lists::{ARCHAISMS, FUNCTION_WORDS, person_of, pronoun},
+        verbs::{is_past, is_present},
     },
     terms::Term,
 };
@@ -50,27 +51,13 @@ impl Reranker<'_> {
             || voice.leads_into_speech
             || previous(&|it| it.announces)
             || voice.previous.into_iter().chain(voice.next).any(|it| it.has_speech);
-        let opens_with_they = sentence
-            .pronouns()
-            .next()
-            .is_some_and(|(at, person, _)| at < 2 && person == Person::They);
-        let has_group = || {
-            let mut words =
-                self.draft.outwards(Side::Earlier).take(2).flat_map(storyloom_text::words);
-            !self.draft.has(Side::Earlier)
-                || words
-                    .any(|word| word == "and" || is_plural(word) && !FUNCTION_WORDS.has_word(word))
-        };
         let lapses = [
             // Speech with no speaker needs a conversation, and a new one starts at its own beginning.
             !talking && sentence.narration().next().is_none(),
             voice.speech.open.is_empty() && !case.parse().before.open.is_empty(),
             voice.tense.zip(form.tense).is_some_and(|(ours, theirs)| ours != theirs),
             (under_way || voice.narrator.is_some()) && (absent(Person::He) || absent(Person::She)),
-            opens_with_they
-                && voice.presence(Person::They) == 0.0
-                && voice.cast.len() < 2
-                && !has_group(),
+            self.lacks_group(sentence),
             voice.unattributed >= UNATTRIBUTED
                 && voice.speech.open.is_empty()
                 && sentence.narration().next().is_none(),
@@ -83,6 +70,30 @@ impl Reranker<'_> {
             previous(&|it| it.has_speech && it.speaker.is_some() && it.speaker == form.speaker),
         ];
         Ok(lapses.into_iter().filter(|&lapse| lapse).count() + self.unintroduced(case, sentence)?)
+    }
+
+    /// Whether it says `they` before any noun, where the last sentences have only one of anything.
+    fn lacks_group(&self, sentence: &Sentence) -> bool {
+        let first = sentence
+            .narration()
+            .find(|(_, word)| word.is_determiner() || pronoun(word.stem).is_some());
+        let has_group = |text: &str| {
+            let sentence =
+                Sentence::new(&text[..text.floor_char_boundary(LONGEST)], Speech::default());
+            sentence.tokens.array_windows().any(|[first, second]| match first.text {
+                "and" => second.is_determiner() || second.is_capitalised(),
+                _ => {
+                    is_plural(second.text)
+                        && !is_present(second.text)
+                        && !FUNCTION_WORDS.has(second.stem)
+                }
+            })
+        };
+        matches!(first.and_then(|(_, word)| pronoun(word.stem)), Some((Person::They, _)))
+            && self.voice.presence(Person::They) == 0.0
+            && self.voice.cast.len() < 2
+            && self.draft.has(Side::Earlier)
+            && !self.draft.outwards(Side::Earlier).take(3).any(has_group)
     }
 
     /// How many people and particular things it calls `the` or `his`, which the scene does not have.

@@ -69,7 +69,7 @@ fn a_case_takes_the_writers_point_of_view_and_its_verbs_agree() {
                 "I am late, and I never watch the clock.",
             ),
             ("He's late.", "I'm late."),
-            ("\"I saw him,\" says she.", "\"I saw him,\" say I."),
+            ("\"I saw him,\" says she.", "\"I saw him,\" I say."),
         ],
     );
     check(
@@ -192,4 +192,12 @@ fn a_change_of_person_keeps_the_grammar() {
             ("The hen wept and begged Mary to stay.", "The hen wept and begged me to stay."),
         ],
     );
+}
+
+#[test]
+fn they_needs_more_than_one() {
+    let model =
+        Model::new(&["A girl lit her bright lamp. They cheered.", "A lamp fell. It broke."]);
+    assert_eq!(model.best("Ada lit her bright lamp.").text, "It broke.");
+    assert_eq!(model.best("Two girls lit a bright lamp.").text, "They cheered.");
 }
