@@ -91,6 +91,7 @@ fn results_are_the_same_for_one_worker_three_and_shards_together_or_apart() {
     user.run("eval mine.lua --out merged --merge a b").exits(0).says("requests: 0 made");
     assert_eq!((calls(&user), results(&user, "merged")), ([0, 0], results(&user, "one")));
     user.run("eval mine.lua --merge mine").exits(1).says("mine cannot be used as a run's folder");
+    user.run("eval mine.lua --out fair.lua").exits(1).says("it is a file");
     user.run("eval mine.lua --out a --shard 0/2").exits(2).says("from 1 to N");
 }
 
@@ -149,6 +150,36 @@ fn repeats_are_separate_draws_and_only_what_changed_is_made_again() {
     user.write(&plugin, [fs::read(user.path(&plugin)).unwrap(), vec![0]].concat());
     user.run("eval mine.lua --out run").exits(0);
     assert_eq!(calls(&user), [3, 120]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn another_build_of_the_engine_uses_nothing_stored_and_its_file_can_go_in_mid_run() {
+    let mut user = user();
+    user.write(
+        "mine.lua",
+        UNRULY.replace("\"Crash!\"", "'Stall!'").replace("\"Hang!\", \"Gorge!\"", "'', ''"),
+    );
+    let command = "eval mine.lua --out run --json --workers 1 --time-limit 2";
+    user.run(command).exits(0).says("8 made");
+
+    // A child writes the copy, since a file that this process has had open may not be run yet.
+    let script = r#"cp "$0" rebuilt && echo >> rebuilt"#;
+    let mut copy = std::process::Command::new("sh");
+    assert!(
+        copy.args(["-c", script])
+            .arg(&user.program)
+            .current_dir(user.path("."))
+            .status()
+            .unwrap()
+            .success()
+    );
+    user.program = user.path("rebuilt");
+    user.environment.push(("PARROT_STALLS_AT", "Stall!".into()));
+    let mut run = user.start(command);
+    run.says("stalling");
+    fs::remove_file(&user.program).unwrap();
+    assert_eq!(run.finish().exits(0).says("8 made").record()["edit_rate"], 0.25);
 }
 
 #[test]

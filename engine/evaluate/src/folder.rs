@@ -162,6 +162,7 @@ pub fn check_is_run(root: &Path) -> Result<()> {
             format!("it has format {format}, and this version knows {FORMAT}")
         }
         None if root.is_dir() => "it holds other files, or none".to_owned(),
+        None if root.exists() => "it is a file".to_owned(),
         None => "there is no such folder".to_owned(),
     };
     Err(Error::input(format!("{} cannot be used as a run's folder: {why}", root.display())))
@@ -193,7 +194,9 @@ fn claim(root: &Path, alone: bool) -> Result<File> {
         }
         io::Result::Ok(())
     };
-    mark().map_err(Error::file(root))?;
+    if !root.is_file() {
+        mark().map_err(Error::file(root))?;
+    }
     check_is_run(root)?;
     let file = open().map_err(Error::file(&path))?;
     // Some network file systems have no locks, and that alone is no reason to stop.

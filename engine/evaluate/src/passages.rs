@@ -47,6 +47,11 @@ impl Sentences {
         Self(each.collect())
     }
 
+    /// A row of stars is no truth, so as a foil it would be known at sight.
+    fn has_words(&self, at: usize) -> bool {
+        words(&self.0[at].0).next().is_some()
+    }
+
     fn text(&self, range: std::ops::Range<usize>) -> String {
         let join = |text: String, (sentence, opens): &(String, bool)| match *opens {
             true if !text.is_empty() => text + "\n\n" + sentence,
@@ -109,7 +114,7 @@ impl Passages {
         // A story with few sentences outside the context may have too few foils of its own.
         let spare = length.saturating_sub(self.context + self.ahead + 1);
         let has_foils = self.foils_from == Foils::Corpus || spare >= 2 * self.foils;
-        (first..end).filter(move |&at| has_foils && words(&sentences.0[at].0).next().is_some())
+        (first..end).filter(move |&at| has_foils && sentences.has_words(at))
     }
 
     fn item(
@@ -133,7 +138,8 @@ impl Passages {
                 let mut others =
                     Vec::from_iter((0..sentences.0.len()).filter(|it| !shown.contains(it)));
                 others.shuffle(&mut random);
-                Box::new(others.into_iter().map(|other| &sentences.0[other].0))
+                let others = others.into_iter().filter(|&other| sentences.has_words(other));
+                Box::new(others.map(|other| &sentences.0[other].0))
             }
         };
         let mut foils = Vec::new();

@@ -20,6 +20,8 @@ use crate::{
 pub struct Record {
     pub protocol: String,
     pub engine: &'static str,
+    /// The hash of the engine's program.
+    pub build: Option<Digest>,
     pub seed: u64,
     pub options: Options,
     /// The hash of the protocol, and of each file that it required.

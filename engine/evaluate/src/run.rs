@@ -158,6 +158,7 @@ fn run(
     }
     if keeps {
         note_scripts(&mut record, &script, &sandbox.sources())?;
+        record.build = Some(Digest::of_program()?);
         record.write(&outcome.tables, &folder)?;
         folder.finish()?;
         observer.log(&format!("the report is {}", folder.root().join(HTML).display()));

@@ -4,7 +4,8 @@ use std::{
     fmt,
     fs::File,
     io::{self, BufReader, Write},
-    path::Path,
+    path::{Path, PathBuf},
+    sync::OnceLock,
 };
 
 use serde::{Deserialize, Serialize};
@@ -14,6 +15,14 @@ use storyloom_story::World;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_128};
 
 use crate::{DeviceChoice, Engine, Error, Generator, Params, Result, Stories, model::Model};
+
+/// The program that is running. On Linux that stays the same if its file is replaced, as by a build.
+pub fn running_program() -> Result<PathBuf> {
+    if cfg!(target_os = "linux") {
+        return Ok("/proc/self/exe".into());
+    }
+    std::env::current_exe().map_err(Error::file("the running program"))
+}
 
 /// A 128-bit XXH3 hash, written as `xxh128sum` writes it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -36,6 +45,15 @@ impl Digest {
         let mut hasher = Hasher::default();
         let read = File::open(path).and_then(|it| io::copy(&mut BufReader::new(it), &mut hasher));
         read.map(|_| hasher.finish()).map_err(Error::file(path))
+    }
+
+    /// Of the program that is running. A version would not do, since many builds share one.
+    pub fn of_program() -> Result<Self> {
+        static KNOWN: OnceLock<Digest> = OnceLock::new();
+        match KNOWN.get() {
+            Some(known) => Ok(*known),
+            None => Self::of_file(&running_program()?).map(|new| *KNOWN.get_or_init(|| new)),
+        }
     }
 
     /// Of the stories as they are read, whatever the files are called and however they are encoded.
@@ -117,8 +135,8 @@ impl Write for Hasher {
 /// All that a generator's answers depend on, but the request and its seed.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Identity {
-    /// The engine's version.
-    pub engine: &'static str,
+    /// The hash of the engine's program, which narrates, checks and computes for the plugin.
+    pub engine: Digest,
     /// The plugin's name.
     pub plugin: String,
     /// The plugin's own version.
@@ -147,7 +165,7 @@ impl Generator {
         let world = self.world().filter(|_| self.plans());
         let style = world.map(|_| self.style(params)).transpose()?;
         Ok(Identity {
-            engine: env!("CARGO_PKG_VERSION"),
+            engine: Digest::of_program()?,
             plugin: name.clone(),
             version: version.clone(),
             library: self.plugin().digest(),

@@ -50,7 +50,7 @@ pub use error::{Error, Result};
 pub use generator::{Generator, Params};
 pub use history::History;
 pub use host::{Observer, Silent};
-pub use identity::{Digest, Identity};
+pub use identity::{Digest, Identity, running_program};
 pub use model::Start;
 pub use options::{Assignment, accepted, check_options};
 pub use plugins::Plugin;

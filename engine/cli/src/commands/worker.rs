@@ -1,13 +1,12 @@
 //! `storyloom worker`: one generator in a process of its own. Only the engine runs it.
 
 use std::{
-    env,
     io::{self, Write},
     num::NonZeroUsize,
     path::PathBuf,
 };
 
-use storyloom_runtime::{DeviceChoice, Error, Result, Workers, serve};
+use storyloom_runtime::{DeviceChoice, Error, Result, Workers, running_program, serve};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -30,9 +29,8 @@ pub struct Working {
 
 impl Working {
     pub fn workers(&self) -> Result<Workers> {
-        let program = env::current_exe().map_err(Error::file("the storyloom command"))?;
         let count = self.workers.and_then(|count| NonZeroUsize::new(count.into()));
-        let workers = Workers::new(program, vec!["worker".into()], count);
+        let workers = Workers::new(running_program()?, vec!["worker".into()], count);
         Ok(Workers { memory_limit: self.memory_limit, ..workers })
     }
 }

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     Table,
     experiment::{COUNTS, FIELDS, Output, Task},
-    metrics::{ANY_TASK, Case, Measure, Metric, likelihood::Criterion, one, story::Critic},
+    metrics::{ANY_TASK, Case, Measure, Metric, Scale, likelihood::Criterion, one, story::Critic},
 };
 
 /// Each of the engine's metrics, with the keys that it takes besides `as` and `digits`.
@@ -95,7 +95,10 @@ impl Session<'_> {
         };
         let metrics = given.iter().map(metric).collect::<Result<Vec<_>>>()?;
         let names = Vec::from_iter(metrics.iter().map(|metric| metric.name.as_str()));
-        check_names("metrics", &names, &[&COUNTS[..], &FIELDS, &[Table::TITLE_FIELD]].concat())?;
+        let parts = Vec::from_iter(names.iter().flat_map(|name| Table::part_names(name)));
+        let fields = COUNTS.into_iter().chain(FIELDS).chain([Table::TITLE_FIELD]);
+        let taken = Vec::from_iter(fields.chain(parts.iter().map(String::as_str)));
+        check_names("metrics", &names, &taken)?;
         Ok(metrics)
     }
 
@@ -190,7 +193,7 @@ impl Session<'_> {
         };
         let about = given.get::<Option<String>>("about")?.unwrap_or_default();
         let metric = Metric::new(about, ANY_TASK, Measure::Each(Box::new(measure)));
-        Ok(Metric { worst: given.get("worst")?, ..metric })
+        Ok(Metric { worst: given.get("worst")?, scale: Scale::Own, ..metric })
     }
 }
 

@@ -24,6 +24,8 @@ pub struct Scores {
     metrics: usize,
     /// For each metric. Only those that pool use theirs.
     pub novelty: Vec<Novelty>,
+    /// For each metric, whether every value was 0 or 1.
+    pub is_binary: Vec<bool>,
     pub failed: i64,
     pub timed_out: i64,
     /// The first failure's item and cause.
@@ -75,6 +77,7 @@ impl Experiment<'_> {
             file: NamedTempFile::new().map_err(unwritable)?,
             metrics: self.metrics.len(),
             novelty: self.metrics.iter().map(|_| Novelty::default()).collect(),
+            is_binary: vec![true; self.metrics.len()],
             failed: 0,
             timed_out: 0,
             first_failure: None,
@@ -106,11 +109,12 @@ impl Experiment<'_> {
                         Measure::Each(measure) => measure(&case)?,
                         Measure::Probe(_) => Some(Total { sum: probed[at][index], weight: 1.0 }),
                         Measure::Pooled { units, .. } => {
-                            scores.novelty[at].extend(units(&case)?);
+                            scores.novelty[at].add(job.seed, units(&case)?);
                             None
                         }
                     };
                     let value = value.filter(|value| value.weight > 0.0);
+                    scores.is_binary[at] &= value.is_none_or(|it| matches!(it.sum, 0.0 | 1.0));
                     totals[at].sum += value.unwrap_or_default().sum;
                     totals[at].weight += value.unwrap_or_default().weight;
                     values.push(value.map(|it| metric.scale.show(it.sum / it.weight)));

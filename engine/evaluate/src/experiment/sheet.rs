@@ -9,7 +9,7 @@ use std::{
 
 use storyloom_runtime::{Error, Result};
 
-use super::{Experiment, Output, Task};
+use super::{Experiment, Task};
 use crate::{
     Cell, Column, Role, Table,
     folder::Folder,
@@ -65,7 +65,7 @@ impl Sheet {
         case: &Case,
         values: &[Option<f64>],
     ) -> Result<()> {
-        let (item, said, failure) = (case.item, said(case), case.output.failure());
+        let (item, said, failure) = (case.item, case.said(), case.output.failure());
         let text = |text: Option<&str>| text.map_or(Cell::Empty, |it| Cell::Text(it.to_owned()));
         if repeat == 0 && index.is_multiple_of(self.stride) {
             let example = self.examples.entry(index).or_insert_with(|| {
@@ -94,15 +94,6 @@ impl Sheet {
         }
         Ok(self.table.map(|table| Table { rows: self.examples.into_values().collect(), ..table }))
     }
-}
-
-/// What a generator wrote, or the choice that it scored highest if there is one such.
-fn said<'a>(case: &Case<'a>) -> Option<&'a str> {
-    let Output::Scores(scores) = case.output else { return case.output.text() };
-    let best = scores.iter().map(|it| it.score).fold(f64::MIN, f64::max);
-    let choices = case.item.truth.iter().chain(&case.item.foils).zip(scores);
-    let mut chosen = choices.filter(|(_, it)| it.score == best).map(|(text, _)| text.as_str());
-    chosen.next().filter(|_| chosen.next().is_none())
 }
 
 fn context(after: &str, before: &str) -> String {

@@ -52,10 +52,18 @@ impl Experiment<'_> {
                 Measure::Pooled { unit, .. } => {
                     let (count, shares) = Novelty::shares(scores.iter().map(|it| &it.novelty[at]));
                     let name = &metric.name;
-                    table.notes.push(format!("{name} pools the first {count} {unit} of each row."));
+                    table.notes.push(format!("{name} pools {count} {unit} of each row."));
                     shares.into_iter().map(|share| share.map(Figure::new)).collect()
                 }
-                _ => scores.iter().map(|it| self.figure(it, at)).collect::<Result<Vec<_>>>()?,
+                _ => {
+                    let is_binary = scores.iter().all(|it| it.is_binary[at]);
+                    let is_share = metric.scale == Scale::Own && is_binary;
+                    let scale = if is_share { Scale::Share } else { metric.scale };
+                    scores
+                        .iter()
+                        .map(|it| self.figure(it, at, scale))
+                        .collect::<Result<Vec<_>>>()?
+                }
             };
             if metric.scale == Scale::Perplexity && letter_vocabularies(&mut figures, scores) {
                 table.notes.push(format!(
@@ -81,13 +89,13 @@ impl Experiment<'_> {
         Ok([Some(table), tests, examples].into_iter().flatten().collect())
     }
 
-    fn figure(&self, scores: &Scores, metric: usize) -> Result<Option<Figure>> {
+    fn figure(&self, scores: &Scores, metric: usize, scale: Scale) -> Result<Option<Figure>> {
         let mut stories = vec![Total::default(); self.items.story_count];
         for (total, &story) in scores.column(metric)?.zip(&self.items.stories) {
             add(&mut stories[story as usize], total?);
         }
         stories.retain(|story| story.weight > 0.0);
-        let (scale, estimate) = (self.metrics[metric].scale, statistics::ratio(&stories));
+        let estimate = statistics::ratio(&stories);
         let interval = match scale {
             // One share in every story, such as that of chance, is exact unless it is none or all.
             Scale::Share if estimate.is_ok() || matches!(mean(&stories), Some(0.0 | 1.0)) => {

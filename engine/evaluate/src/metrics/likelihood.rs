@@ -32,6 +32,7 @@ impl Criterion {
             Self::Lift => it.score - alone.get(at).map_or(0.0, |alone| alone.score),
         });
         let merits = Vec::from_iter(merits);
+        case.merits.get_or_init(|| merits.clone());
         let (truth, foils) = merits.split_first().filter(|(_, foils)| !foils.is_empty())?;
         let above = foils.iter().filter(|foil| *foil > truth).count();
         let level = foils.iter().filter(|foil| *foil == truth).count();

@@ -26,13 +26,26 @@ pub(crate) struct Case<'a> {
     pub ms: Option<f64>,
     /// The answers to what the metric [`Needs`].
     pub further: Vec<Output>,
+    /// What the choices were ranked by, in the first metric that ranks them.
+    merits: OnceCell<Vec<f64>>,
     /// What the output tells of a world, which several metrics ask.
     reading: OnceCell<story::Reading>,
 }
 
 impl<'a> Case<'a> {
     pub fn new(item: &'a Item, output: &'a Output, ms: Option<f64>) -> Self {
-        Self { item, output, ms, further: Vec::new(), reading: OnceCell::new() }
+        let (further, merits, reading) = Default::default();
+        Self { item, output, ms, further, merits, reading }
+    }
+
+    /// What a generator wrote, or the choice that ranked first if there is one such.
+    pub fn said(&self) -> Option<&'a str> {
+        let Output::Scores(scores) = self.output else { return self.output.text() };
+        let merits = self.merits.get_or_init(|| scores.iter().map(|it| it.score).collect());
+        let best = merits.iter().copied().fold(f64::MIN, f64::max);
+        let choices = self.item.truth.iter().chain(&self.item.foils).zip(merits);
+        let mut chosen = choices.filter(|(_, merit)| **merit == best).map(|it| it.0.as_str());
+        chosen.next().filter(|_| chosen.next().is_none())
     }
 
     fn text(&self) -> &'a str {
@@ -55,6 +68,8 @@ pub(crate) enum Measure<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Scale {
     Mean,
+    /// A protocol's own: a share if all its values are 0 or 1, and otherwise a mean.
+    Own,
     /// A mean of values from 0 to 1, whose interval is cut off there.
     Fraction,
     /// Hits among trials, whose interval stays between 0 and 1.

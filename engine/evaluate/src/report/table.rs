@@ -93,6 +93,14 @@ impl Column {
     }
 }
 
+/// What JSON and CSV have of a figure besides its value.
+const PARTS: [Part; 3] = [
+    ("low", |it| Some(Cell::Number(it.interval?.low))),
+    ("high", |it| Some(Cell::Number(it.interval?.high))),
+    ("vocabulary", |it| Some(Cell::Text(it.vocabulary?.into()))),
+];
+type Part = (&'static str, fn(&Figure) -> Option<Cell>);
+
 impl Table {
     /// The field of each JSON line that holds the title, and so no column's name.
     pub const TITLE_FIELD: &str = "table";
@@ -100,6 +108,11 @@ impl Table {
     /// A main table with no notes.
     pub fn new(title: String, columns: Vec<Column>, rows: Vec<Vec<Cell>>) -> Self {
         Self { title, columns, rows, notes: Vec::new(), role: Role::Main }
+    }
+
+    /// The fields that JSON and CSV may add for a column of figures.
+    pub(crate) fn part_names(column: &str) -> [String; 3] {
+        PARTS.map(|(part, _)| format!("{column}_{part}"))
     }
 
     /// An object for each row, with the title and then the columns in order.
@@ -125,20 +138,13 @@ impl Table {
 
     /// The names and rows, with a column for each part of a figure.
     pub(super) fn flat(&self) -> (Vec<String>, Vec<Vec<Cell>>) {
-        type Part = (&'static str, fn(&Figure) -> Option<Cell>);
-        const PARTS: [Part; 3] = [
-            ("low", |it| Some(Cell::Number(it.interval?.low))),
-            ("high", |it| Some(Cell::Number(it.interval?.high))),
-            ("vocabulary", |it| Some(Cell::Text(it.vocabulary?.into()))),
-        ];
         let (mut names, mut rows) = (Vec::new(), vec![Vec::new(); self.rows.len()]);
         for (at, Column { name, .. }) in self.columns.iter().enumerate() {
             names.push(name.clone());
             rows.iter_mut().zip(self.cells(at)).for_each(|(row, cell)| row.push(cell.clone()));
-            for (part, of) in
-                PARTS.into_iter().filter(|it| self.figures(at).find_map(it.1).is_some())
-            {
-                names.push(format!("{name}_{part}"));
+            let parts = Self::part_names(name).into_iter().zip(PARTS.map(|it| it.1));
+            for (name, of) in parts.filter(|it| self.figures(at).find_map(it.1).is_some()) {
+                names.push(name);
                 for (row, cell) in rows.iter_mut().zip(self.cells(at)) {
                     row.push(cell.figure().and_then(of).unwrap_or(Cell::Empty));
                 }

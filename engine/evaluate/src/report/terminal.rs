@@ -6,23 +6,28 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Table, one_line};
 
-/// A wider table goes on below, with its first column again.
+/// A wider table goes on below, with the columns that name its rows again.
 const WIDTH: usize = 100;
 const GAP: &str = "  ";
 
 impl Table {
-    /// The columns in groups that each fit a width and begin with the first column.
+    /// The columns in groups that each fit a width and begin with those that name the rows.
     pub(super) fn blocks(&self, most: usize) -> Vec<Vec<usize>> {
         let width = |column| self.lay_out(column)[0].width() + GAP.len();
-        let mut blocks = vec![Vec::from_iter(0..self.columns.len().min(1))];
-        for column in 1..self.columns.len() {
+        // A row of tests has three names, and a row that has a long text has only its first.
+        let is_name = |&at: &usize| {
+            at == 0 || (self.is_text(at) && (0..=at).map(width).sum::<usize>() <= most * 3 / 4)
+        };
+        let names = Vec::from_iter((0..self.columns.len()).take_while(is_name));
+        let mut blocks = vec![names.clone()];
+        for column in names.len()..self.columns.len() {
             let last = blocks.last_mut().expect("there is a first");
-            if last.len() == 1
+            if last.len() == names.len()
                 || last.iter().chain([&column]).map(|&it| width(it)).sum::<usize>() <= most
             {
                 last.push(column);
             } else {
-                blocks.push(vec![0, column]);
+                blocks.push([&names[..], &[column]].concat());
             }
         }
         blocks

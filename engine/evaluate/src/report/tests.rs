@@ -34,6 +34,17 @@ fn a_wide_table_goes_on_below_with_its_names() {
 }
 
 #[test]
+fn a_row_with_several_names_has_them_all_in_each_part() {
+    let mut table = table("a");
+    table.columns.insert(1, Column::new("against"));
+    table.rows.iter_mut().for_each(|row| row.insert(1, Cell::Text("the other row".into())));
+    table.columns[0].name = "w".repeat(58);
+    table.columns[3].name = "n".repeat(20);
+    let text = table.to_string();
+    assert_eq!(text.matches("against").count(), 2, "{text}");
+}
+
+#[test]
 fn json_keeps_the_order_of_columns_and_every_digit() {
     let lines = [
         r#"{"table":"Trial","who":"猫\n","words":12.26,"words_low":-1.0,"words_high":20.5,"n":100}"#,

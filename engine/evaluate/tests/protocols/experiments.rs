@@ -87,6 +87,15 @@ fn passages_have_their_context_and_foils_from_where_they_were_asked() {
 }
 
 #[test]
+fn a_foil_has_words_as_the_truth_has() {
+    let lua = r#"local tale = "Ann ran.\n\n" .. ("* * *\n\n"):rep(9) .. "Bob hid. Cy sat."
+        for item in passages({ tale }, { context = 1, endings = true, foils = 1, foils_from = "story" }) do
+          print(item.foils[1])
+        end"#;
+    assert_eq!(Trial::new().prints(lua, &[]), ["Ann ran."]);
+}
+
+#[test]
 fn a_mistake_in_an_experiment_names_its_cause() {
     let row = "{ 'a', function() return 'x' end }";
     for (fields, cause) in [
@@ -99,6 +108,7 @@ fn a_mistake_in_an_experiment_names_its_cause() {
         ("metrics = { 'length', 'length' }", "`length` is taken"),
         ("metrics = { { 'x', function() return 0 / 0 end } }", "must be finite"),
         ("metrics = { { 'x', function(_, item) return item.afer end } }", "did you mean `after`"),
+        ("metrics = { 'length', { 'length', as = 'length_low' } }", "`length_low` is taken"),
         ("metrics = {}", "`metrics` is empty"),
         ("against = 'b'", "which is no row"),
         ("task = 'rank'", "one of suggest, tell, score, embed"),

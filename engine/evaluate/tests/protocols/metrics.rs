@@ -49,6 +49,33 @@ fn pooled_metrics_cut_every_row_to_the_shortest() {
 }
 
 #[test]
+fn a_wordy_row_is_pooled_from_all_the_stories_and_not_the_first_few() {
+    // Each of 20 stories has one word of its own. In the items' order, `long` would meet only two.
+    let lua = "local items = {}
+        for at = 0, 999 do items[at + 1] = { story = string.char(97 + at // 50) } end
+        local function row(name, times) return { name, function(item) return item.story:rep(times, ' ') end } end
+        experiment { items = items, metrics = { 'type_token' }, generators = { row('short', 1), row('long', 10) } }";
+    let rows = Trial::new().rows(lua);
+    assert_eq!(rows[0]["type_token"], 0.02);
+    assert!(rows[1]["type_token"].as_f64() > Some(0.017), "{rows:?}");
+}
+
+#[test]
+fn a_metric_that_says_yes_or_no_has_a_shares_interval() {
+    let items = format!("{{ {} }}", "{ data = { say = '' } }, ".repeat(10));
+    let row = measured(
+        &items,
+        "metrics = { { 'never', function() return false end },
+            { 'once', function(_, item) return item.id == '1' end },
+            { 'count', function(_, item) return item.id == '1' and 2 or 0 end } }",
+    );
+    // Clopper and Pearson's ends for none of ten, and for one.
+    assert_near(&row["never_high"], 1.0 - 0.025_f64.powf(0.1));
+    assert!((0.0..0.003).contains(&row["once_low"].as_f64().unwrap()), "{row}");
+    assert!(row["count_low"].as_f64() < Some(0.0), "{row}");
+}
+
+#[test]
 fn a_tie_counts_as_the_mean_over_the_ways_to_break_it() {
     let lua = "local item = { truth = 't', foils = { 'a', 'b', 'c' } }
         experiment { task = 'score', items = { item, item }, metrics = { 'accuracy', 'reciprocal_rank', 'perplexity' },

@@ -35,7 +35,11 @@ impl Worker {
     pub fn start(mut command: Command, plugin: &str, memory_limit: u64) -> Result<Self> {
         // Ctrl-C is for the engine alone, which would take a worker's end for a crash.
         #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        {
+            use std::os::unix::process::CommandExt;
+            // In a list of processes, the program's own path may be only `/proc/self/exe`.
+            command.process_group(0).arg0("storyloom");
+        }
         let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child = spawned.map_err(|cause| {
             let program = command.get_program().display();
