@@ -17,12 +17,14 @@ local told = gather(planner, { count = set.stories })
 local seen, openings = plots.hold_out(place, told, { steps = set.opening, count = set.items })
 
 local rnn = train("rnn", { stories = seen })
--- A world has one cast, so sentences are taken as they stand and not adapted to another.
-local retrieval = { "retrieval", train("retrieval", { stories = seen }), options = { mode = "context" } }
+-- A world has one cast, so sentences are best taken as they stand. By default they are adapted.
+local index = train("retrieval", { stories = seen })
+local retrieval, adapted = { "retrieval", index, options = { mode = "context" } }, { "retrieval, adapted", index }
 local judge = train("rnn", { stories = seen, seed = 1, options = { cell = "gru" } })
 local length = #sentences(seen[1])
 local notes = {
   ("The models learnt from %d stories. The planner knows the world's rules, so it is a ceiling."):format(#seen),
+  "The planner does not try to avoid the training stories, so it is no ceiling for new_plot or success.",
 }
 
 ---@param title string
@@ -35,7 +37,7 @@ local function stories(title, items, generators)
     task = "tell",
     world = place,
     items = items,
-    generators = { { "ipocl (ceiling)", planner }, rnn, retrieval, table.unpack(generators) },
+    generators = { { "ipocl (ceiling)", planner }, rnn, retrieval, adapted, table.unpack(generators) },
     against = "retrieval",
     max_sentences = 3 * length,
     metrics = { "understood", "valid", "ending", new, success, "motivated", "quest", "variety", "length", "latency" },
@@ -44,8 +46,8 @@ local function stories(title, items, generators)
 end
 
 local blank, whole = {}, {}
-for index, opening in ipairs(openings) do
-  blank[index], whole[index] = {}, opening.after .. " " .. opening.truth
+for at, opening in ipairs(openings) do
+  blank[at], whole[at] = {}, opening.after .. " " .. opening.truth
 end
 local random = baselines.random(seen, length)
 stories("whole stories", blank, { random })
@@ -59,6 +61,7 @@ experiment {
     planner,
     rnn,
     retrieval,
+    adapted,
     baselines.random(seen),
     baselines.last(),
     baselines.truth(),

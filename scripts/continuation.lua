@@ -23,7 +23,15 @@ experiment {
   items = passages(set.test, { count = set.items, context = set.context }),
   repeats = set.repeats,
   corpus = set.train,
-  generators = { retrieval, rnn, baselines.random(set.train), baselines.last(), baselines.truth() },
+  generators = {
+    retrieval,
+    rnn,
+    -- By default the RNN gives the best of a few cautious draws, which any judge will like.
+    { "rnn, one free draw", rnn, options = { best_of = 1, temperature = 1 } },
+    baselines.random(set.train),
+    baselines.last(),
+    baselines.truth(),
+  },
   against = { "retrieval", "random sentence" },
   metrics = {
     { "fit", judge = judge },

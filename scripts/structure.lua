@@ -18,15 +18,18 @@ local stories = corpus(set.train, { most = set.stories })
 local rows = {}
 for _, scheme in ipairs {
   { "words", "word", "none" },
+  -- These two show how large a difference training alone can make.
+  { "words, seed 2", "word", "none", 2 },
+  { "words, seed 3", "word", "none", 3 },
   { "words, clauses", "word", "clause" },
   { "words, sentences", "word", "sentence" },
   { "words, paragraphs", "word", "paragraph" },
   { "characters", "char", "none" },
   { "characters, sentences", "char", "sentence" },
 } do
-  local name, unit, marks = table.unpack(scheme)
+  local name, unit, marks, seed = table.unpack(scheme)
   local recipe = { unit = unit, marks = marks, epochs = set.epochs, hidden = set.hidden, embedding = set.hidden }
-  rows[#rows + 1] = { name, train("rnn", { stories = stories, options = recipe }) }
+  rows[#rows + 1] = { name, train("rnn", { stories = stories, seed = seed or 1, options = recipe }) }
 end
 rows[#rows + 1] = baselines.overlap()
 rows[#rows + 1] = baselines.chance()
@@ -41,7 +44,7 @@ local function rank(title, foils, from)
     items = passages(set.test, { count = set.items, context = set.context, foils = foils, foils_from = from }),
     generators = rows,
     metrics = { { "accuracy", by = "lift" }, { "reciprocal_rank", by = "lift" } },
-    notes = { "Each row is one training run, so the intervals leave out the spread between seeds." },
+    notes = { "Each row is one training run. A difference counts only if it is larger than that between seeds." },
   }
 end
 

@@ -42,11 +42,14 @@ fn compare_has_the_planner_as_its_ceiling() {
     let user = User::new();
     let rows =
         rows(&user, &format!("compare --set stories=12 --set items=3 --set rnn.epochs=2 {TINY}"));
-    assert_eq!(names(&rows[..4]), ["ipocl (ceiling)", "rnn", "retrieval", "random sentence"]);
+    assert_eq!(
+        names(&rows[..5]),
+        ["ipocl (ceiling)", "rnn", "retrieval", "retrieval, adapted", "random sentence"]
+    );
     for metric in ["understood", "valid", "ending", "motivated"] {
-        assert_eq!([&rows[0][metric], &rows[4][metric], &rows[9][metric]], [1.0; 3], "{metric}");
+        assert_eq!([&rows[0][metric], &rows[5][metric], &rows[11][metric]], [1.0; 3], "{metric}");
     }
-    assert_eq!((&rows[3]["success"], &rows[15]["edit_rate"]), (&0.0.into(), &0.0.into()));
+    assert_eq!((&rows[4]["success"], &rows[18]["edit_rate"]), (&0.0.into(), &0.0.into()));
     assert_eq!(user.list("."), ["fair.lua", "tales.jsonl"]);
 }
 
@@ -57,12 +60,12 @@ fn continuation_puts_the_trivial_baselines_beside_the_generators() {
     );
     let rows = rows(&user(), &flags);
     assert_eq!(
-        names(&rows[..5]),
-        ["retrieval", "rnn", "random sentence", "last sentence", "true text"]
+        names(&rows[..6]),
+        ["retrieval", "rnn", "rnn, one free draw", "random sentence", "last sentence", "true text"]
     );
-    assert!(rows[..5].iter().all(|row| row["fit"].is_number()));
-    assert_eq!([&rows[3]["repetition"], &rows[4]["edit_rate"]], [1.0, 0.0]);
-    assert_eq!(percent(&rows[8]), 20.0);
+    assert!(rows[..6].iter().all(|row| row["fit"].is_number()));
+    assert_eq!([&rows[4]["repetition"], &rows[5]["edit_rate"]], [1.0, 0.0]);
+    assert_eq!(percent(&rows[9]), 20.0);
 }
 
 #[test]
@@ -77,6 +80,17 @@ fn cloze_reads_a_file_as_a_spreadsheet_saves_it_or_makes_its_own_items() {
     assert_eq!([&found[0]["by_lift"], &found[1]["by_lift"]], [0.5, 1.0]);
     assert_eq!(rows(&user, &format!("{common} --set test=test.txt"))[3]["requests"], 6);
 
+    // The ending that is shown as chosen is the one that the first metric counted.
+    for line in user.read("run/experiments/1/scores.jsonl").lines().skip(18) {
+        let score: Value = serde_json::from_str(line).unwrap();
+        let own = format!(
+            " {}9 geese.",
+            score["item"].as_str().unwrap()[..1].parse::<usize>().unwrap() * 2 + 23
+        );
+        let chose_own = score["output"].as_str().is_some_and(|it| it.ends_with(&own));
+        assert_eq!(chose_own, score["by_lift"] == 1.0, "{score}");
+    }
+
     user.write("cloze.csv", format!("{header}\n{}", stories.replace("Tom won.", "")));
     let run = user.run(&format!("eval {common} --set cloze=cloze.csv")).exits(1);
     run.says("cloze.csv").says("`RandomFifthSentenceQuiz2` is blank");
@@ -86,9 +100,9 @@ fn cloze_reads_a_file_as_a_spreadsheet_saves_it_or_makes_its_own_items() {
 fn structure_and_direction_rank_with_each_model() {
     let (user, flags) = (user(), format!("{CORPORA} --set items=6 --set hidden=8 --set context=2"));
     let structure = rows(&user, &format!("structure {flags}"));
-    assert_eq!([percent(&structure[7]), percent(&structure[15])], [50.0, 20.0]);
+    assert_eq!([percent(&structure[9]), percent(&structure[19])], [50.0, 20.0]);
     let direction = rows(&user, &format!("direction {flags}"));
-    assert_eq!(names(&direction[..2]), ["forward", "reverse"]);
+    assert_eq!(names(&direction[..2]), ["forward, seed 1", "reverse, seed 1"]);
     assert!(direction[..2].iter().all(|row| row["perplexity"].as_f64() > Some(1.0)));
 }
 
