@@ -80,6 +80,7 @@ fn cloze_reads_a_file_as_a_spreadsheet_saves_it_or_makes_its_own_items() {
     assert_eq!([&found[0]["by_lift"], &found[1]["by_lift"]], [0.5, 1.0]);
     assert_eq!(rows(&user, &format!("{common} --set test=test.txt"))[3]["requests"], 6);
 
+    assert!(user.read("run/report.html").contains("<dt>the truth</dt><dd>The fox fed 259 geese."));
     // The ending that is shown as chosen is the one that the first metric counted.
     for line in user.read("run/experiments/1/scores.jsonl").lines().skip(18) {
         let score: Value = serde_json::from_str(line).unwrap();

@@ -30,6 +30,7 @@ pub struct Sheet {
     /// The CSV and the JSON Lines, if the run is kept.
     files: Vec<(PathBuf, BufWriter<File>)>,
     stride: usize,
+    shows_truth: bool,
     examples: BTreeMap<usize, Vec<Cell>>,
     table: Option<Table>,
 }
@@ -50,11 +51,14 @@ impl Sheet {
                 files.push((path, file));
             }
         }
-        let columns = ["item", "context"].into_iter().chain(rows.iter().map(|row| &*row.name));
+        // Without it, a reader cannot tell a right choice from a wrong one.
+        let shows_truth = *task == Task::Score;
+        let columns = ["item", "context"].into_iter().chain(shows_truth.then_some("the truth"));
+        let columns = columns.chain(rows.iter().map(|row| &*row.name));
         let table = Table::new(title.clone(), columns.map(Column::new).collect(), Vec::new());
         let table = (*task != Task::Embed).then_some(Table { role: Role::Examples, ..table });
         let stride = items.len().div_ceil(EXAMPLES);
-        Ok(Self { names, files, stride, examples: BTreeMap::new(), table })
+        Ok(Self { names, files, stride, shows_truth, examples: BTreeMap::new(), table })
     }
 
     pub fn add(
@@ -69,7 +73,11 @@ impl Sheet {
         let text = |text: Option<&str>| text.map_or(Cell::Empty, |it| Cell::Text(it.to_owned()));
         if repeat == 0 && index.is_multiple_of(self.stride) {
             let example = self.examples.entry(index).or_insert_with(|| {
-                vec![Cell::Text(item.id.clone()), Cell::Text(context(&item.after, &item.before))]
+                let known = [item.id.clone(), context(&item.after, &item.before)].into_iter();
+                known
+                    .chain(item.truth.clone().filter(|_| self.shows_truth))
+                    .map(Cell::Text)
+                    .collect()
             });
             example.push(failure.map_or(text(said), |why| Cell::Text(format!("[failed: {why}]"))));
         }
