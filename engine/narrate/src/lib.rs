@@ -23,7 +23,8 @@ use phrasebook::Phrasebook;
 pub use phrasebook::check;
 pub use read::{Doubt, Reader, Reading, Trouble};
 use realise::Realiser;
-pub use realise::{Length, Node, Question};
+pub use realise::{Length, Node};
+pub use storyloom_quest::Category;
 use style::Voice;
 pub use style::{Style, Tense};
 
@@ -79,12 +80,12 @@ impl<'w> Narrator<'w> {
     ///
     /// Whatever the style, questions and answers have the past tense, full names, and the first
     /// template that suits. So a step is worded alike in every story that has it.
-    pub fn question(&self, plan: &Plan, kind: Question, about: Node) -> String {
+    pub fn question(&self, plan: &Plan, kind: Category, about: Node) -> String {
         self.realiser(plan, Voice::default(), None).question(kind, about)
     }
 
     /// Gives an event or a goal as the answer to a kind of question: "Because Aladdin wanted to ..."
-    pub fn answer(&self, plan: &Plan, kind: Question, with: Node) -> String {
+    pub fn answer(&self, plan: &Plan, kind: Category, with: Node) -> String {
         self.realiser(plan, Voice::default(), None).answer(kind, with)
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use storyloom_narrate::{Narrator, Node, Question, Style};
+use storyloom_narrate::{Narrator, Node, Style};
 use storyloom_quest::{Category, Quest, Source, Wording};
 use storyloom_story::{Effort, Plan, Rejection, Rules, Story, Validator, World};
 
@@ -15,20 +15,13 @@ use crate::{
 pub fn quest_of(world: &World, plan: &Plan) -> Quest {
     let style = Style::default();
     let narrator = Narrator::new(world, &style);
-    let kinds = Category::ALL.map(|category| match category {
-        Category::Why => Question::Why,
-        Category::How => Question::How,
-        Category::When => Question::When,
-        Category::Enablement => Question::Enablement,
-        Category::Consequence => Question::Consequence,
-    });
     Quest::of_plan(plan, |Source { step, actor }| {
         let node = actor.map_or(Node::Event(step), |actor| Node::Deed(step, actor));
         Wording {
             // The answer to "how" is the bare sentence.
-            statement: narrator.answer(plan, Question::How, node).trim_end_matches('.').to_owned(),
-            questions: kinds.map(|kind| narrator.question(plan, kind, node)),
-            answers: kinds.map(|kind| narrator.answer(plan, kind, node)),
+            statement: narrator.answer(plan, Category::How, node).trim_end_matches('.').to_owned(),
+            questions: Category::ALL.map(|kind| narrator.question(plan, kind, node)),
+            answers: Category::ALL.map(|kind| narrator.answer(plan, kind, node)),
         }
     })
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use storyloom_narrate::{Length, Narrator, Node, Order, Question, Style, Telling, arrange};
+use storyloom_narrate::{Category, Length, Narrator, Node, Order, Style, Telling, arrange};
 use storyloom_runtime::Story;
 use storyloom_script::mlua::{Error, Lua, Result, Table, UserDataRef, Value};
 use storyloom_story::Plan;
@@ -79,7 +79,7 @@ impl Session<'_> {
 fn word(
     what: &str,
     (story, kind, given): (Value, Value, Value),
-    say: fn(&Narrator, &Plan, Question, Node) -> String,
+    say: fn(&Narrator, &Plan, Category, Node) -> String,
 ) -> Result<String> {
     let Planned(plot) = read(&story, &format!("the first argument of {what}"))?;
     let kind: String = read(&kind, &format!("the second argument of {what}"))?;

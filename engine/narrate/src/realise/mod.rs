@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use storyloom_story::{Plan, PredicateId, ThingId};
 
 pub use filler::Length;
-pub use question::{Node, Question};
+pub use question::Node;
 
 use crate::{
     Narration, Style, Tense,

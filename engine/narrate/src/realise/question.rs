@@ -1,8 +1,7 @@
 //! One event or goal as a question, and as an answer.
 
-use std::str::FromStr;
-
-use storyloom_story::{ThingId, Value, did_you_mean};
+use storyloom_quest::Category;
+use storyloom_story::{ThingId, Value};
 
 use super::{Clause, Form, Realiser, clause::conjugate};
 use crate::{
@@ -10,50 +9,6 @@ use crate::{
     english::{nouns::Case, separator},
     template::{Piece, Template},
 };
-
-/// The kinds of question that QUEST models.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Question {
-    /// "Why did Aladdin slay the dragon?" "Because ..."
-    Why,
-    /// "How did Aladdin slay the dragon?"
-    How,
-    /// "When did Aladdin slay the dragon?" "After ..."
-    When,
-    /// "What enabled Aladdin to slay the dragon?"
-    Enablement,
-    /// "What was the consequence of Aladdin slaying the dragon?" "As a result, ..."
-    Consequence,
-}
-
-impl Question {
-    /// Every kind.
-    pub const ALL: [Self; 5] =
-        [Self::Why, Self::How, Self::When, Self::Enablement, Self::Consequence];
-
-    /// The name that users write.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Why => "why",
-            Self::How => "how",
-            Self::When => "when",
-            Self::Enablement => "enablement",
-            Self::Consequence => "consequence",
-        }
-    }
-}
-
-impl FromStr for Question {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        Self::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            let names = Self::ALL.map(Self::name);
-            let hint = did_you_mean(name, names);
-            format!("a question is one of {}, not `{name}`{hint}", names.join(", "))
-        })
-    }
-}
 
 /// What a question asks about, or an answer gives. Indices are those of the plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,20 +22,20 @@ pub enum Node {
 }
 
 impl<'a> Realiser<'a> {
-    pub fn question(mut self, kind: Question, node: Node) -> String {
+    pub fn question(mut self, kind: Category, node: Node) -> String {
         let asks = match kind {
-            Question::Why => "why",
-            Question::How => "how",
+            Category::Why => "why",
+            Category::How => "how",
             _ => "when",
         };
         match (self.told(node), kind) {
             (Err(who), _) => {
                 let (before, after) = match kind {
-                    Question::Enablement => ("what led ".to_owned(), " to want "),
-                    Question::Consequence => {
+                    Category::Enablement => ("what led ".to_owned(), " to want "),
+                    Category::Consequence => {
                         ("what was the consequence of ".to_owned(), " wanting ")
                     }
-                    Question::How => ("how did ".to_owned(), " come to want "),
+                    Category::How => ("how did ".to_owned(), " come to want "),
                     _ => (format!("{asks} did "), " want "),
                 };
                 self.page.write(&before);
@@ -91,17 +46,17 @@ impl<'a> Realiser<'a> {
                     || clause.template.halves().is_none() =>
             {
                 self.page.write(&match kind {
-                    Question::Enablement => "what brought it about that ".to_owned(),
-                    Question::Consequence => "what was the consequence when ".to_owned(),
+                    Category::Enablement => "what brought it about that ".to_owned(),
+                    Category::Consequence => "what was the consequence when ".to_owned(),
                     _ => format!("{asks} was it that "),
                 });
                 self.clauses(&[clause]);
             }
-            (Ok(clause), Question::Enablement) => {
+            (Ok(clause), Category::Enablement) => {
                 self.page.write("what enabled ");
                 self.infinitive(&clause);
             }
-            (Ok(clause), Question::Consequence) => {
+            (Ok(clause), Category::Consequence) => {
                 self.page.write("what was the consequence of ");
                 self.subject_as_object(&clause);
                 self.predicate(&clause, Form::Gerund, None);
@@ -115,12 +70,12 @@ impl<'a> Realiser<'a> {
         self.only_sentence()
     }
 
-    pub fn answer(mut self, kind: Question, node: Node) -> String {
+    pub fn answer(mut self, kind: Category, node: Node) -> String {
         self.page.write(match kind {
-            Question::Why => "because ",
-            Question::When => "after ",
-            Question::Consequence => "as a result, ",
-            Question::How | Question::Enablement => "",
+            Category::Why => "because ",
+            Category::When => "after ",
+            Category::Consequence => "as a result, ",
+            Category::How | Category::Enablement => "",
         });
         match self.told(node) {
             Ok(clause) => self.clauses(&[clause]),

@@ -6,8 +6,8 @@ use crate::*;
 fn the_papers_examples_come_out_as_it_words_them() {
     let (world, style) = (aladdin(), stock("tale"));
     let (plan, narrator) = (papers(&world, MOTIVATED), Narrator::new(&world, &style));
-    let why = |node| narrator.question(&plan, Question::Why, node);
-    let because = |node| narrator.answer(&plan, Question::Why, node);
+    let why = |node| narrator.question(&plan, Category::Why, node);
+    let because = |node| narrator.answer(&plan, Category::Why, node);
     assert_eq!(why(Node::Event(3)), "Why did Aladdin slay the dragon?");
     assert_eq!(why(Node::Event(2)), "Why did Aladdin travel from the castle to the mountains?");
     assert_eq!(
@@ -25,7 +25,7 @@ fn the_papers_examples_come_out_as_it_words_them() {
     let frame = plan.frames.iter().position(|it| it.motive == Some(10)).unwrap();
     assert_eq!(why(Node::Goal(frame)), "Why did Aladdin want to be rid of the genie?");
     assert_eq!(
-        Question::ALL.map(|kind| format!(
+        Category::ALL.map(|kind| format!(
             "{} {}",
             narrator.question(&plan, kind, Node::Event(3)),
             narrator.answer(&plan, kind, Node::Event(9))
@@ -57,7 +57,7 @@ fn any_shape_of_template_makes_a_grammatical_question() {
         let step = NamedStep { action: "it".into(), args: vec!["the guards".into()] };
         let (plan, style) = (judge(&world, &[step], Rules::Causal), Style::default());
         assert_eq!(
-            Narrator::new(&world, &style).question(&plan, Question::Why, Node::Event(0)),
+            Narrator::new(&world, &style).question(&plan, Category::Why, Node::Event(0)),
             expected
         );
     }
