@@ -25,6 +25,18 @@ local function show(title, rows, columns, notes)
   report { title = title, columns = columns, rows = shown, notes = notes }
 end
 
+---The same, marked in the title and in each row, since a table's CSV file has no title.
+---@param title string
+---@param rows Figures[]
+---@param columns Heading[]
+---@param notes? string[]
+local function show_simulated(title, rows, columns, notes)
+  for _, row in ipairs(rows) do
+    row.data = "simulated"
+  end
+  show("SIMULATED ratings, not a finding. " .. title, rows, { "data", table.unpack(columns) }, notes)
+end
+
 ---@param name string
 ---@param digits? integer
 ---@return Heading
@@ -96,7 +108,7 @@ end
 
 ---@param analysis Analysis
 function tables.findings(analysis)
-  local mark = analysis.simulated and "SIMULATED ratings, not a finding. " or ""
+  local show_finding = analysis.simulated and show_simulated or show
   local cells = { "label", "condition", "pairs", "raters", fine "mean", fine "sd", "low", "high" }
   local welch = { "label", "predicted", "difference", "low", "high" }
   for _, column in ipairs { "welch_t", fine("welch_df", 1), fine "welch_p", fine "holm_p" } do
@@ -106,23 +118,23 @@ function tables.findings(analysis)
   local own, shared = analysis.own, analysis.shared
 
   local test, control = table.unpack(analysis.groups)
-  show(mark .. "Mean goodness of answer", own.cells, cells, {
+  show_finding("Mean goodness of answer", own.cells, cells, {
     "Each rater counts once, by their mean. Intervals are at 95%, and every p is one-tailed.",
     ("Left out for rating under half of their pairs: %d test, %d control."):format(test.dropped, control.dropped),
   })
   local student = { "label", "predicted", fine "t", fine("df", 0), fine "p", fine("paper_df", 0), fine "paper_p" }
-  show(mark .. "Test less control: the paper's t-test", own.tests, student)
-  show(mark .. "Test less control: Welch's test", own.tests, welch)
-  show(mark .. "Test less control: effect sizes", own.tests, effects, {
+  show_finding("Test less control: the paper's t-test", own.tests, student)
+  show_finding("Test less control: Welch's test", own.tests, welch)
+  show_finding("Test less control: effect sizes", own.tests, effects, {
     "raters_needed is for each condition, to find an effect of this d four times in five.",
   })
   local within =
     { "condition", "raters", "missing", "difference", "low", "high", "t", fine "p", "d", "d_low", "d_high" }
-  show(mark .. "Good less poor, within each condition", analysis.groups, within)
+  show_finding("Good less poor, within each condition", analysis.groups, within)
   if #shared.tests > 0 then
-    show(mark .. "Shared pairs: mean goodness of answer", shared.cells, cells)
-    show(mark .. "Shared pairs: Welch's test", shared.tests, welch)
-    show(mark .. "Shared pairs: effect sizes", shared.tests, effects)
+    show_finding("Shared pairs: mean goodness of answer", shared.cells, cells)
+    show_finding("Shared pairs: Welch's test", shared.tests, welch)
+    show_finding("Shared pairs: effect sizes", shared.tests, effects)
   end
 end
 

@@ -104,6 +104,7 @@ fn filled_forms_come_back_as_the_two_by_two_table_and_are_never_overwritten() {
     let rows =
         user.run(&format!("eval believability --set key=run/study/key.csv {analyse}")).records();
     assert!(rows.iter().all(|row| row["table"].as_str().unwrap().starts_with("SIMULATED")));
+    assert!(user.read("run/tables/1.csv").lines().skip(1).all(|it| it.starts_with("simulated,")));
     let means = column(&table(&rows, "Mean goodness of answer"), "mean");
     assert_eq!(means, json!([4.0, 4.0, expected[0], expected[1]]));
     assert_eq!(table(&rows, "the paper's t-test")[0]["p"], Value::Null);
