@@ -67,5 +67,12 @@ impl Quest {
 
 fn words(text: &str) -> Vec<String> {
     let words = text.split(|it: char| !it.is_alphanumeric()).map(str::to_lowercase);
-    words.filter(|word| !["", "a", "an", "the"].contains(&word.as_str())).collect()
+    // A story that is told in the present is asked about in the present.
+    let in_past = |word: String| match &*word {
+        "do" | "does" => "did".to_owned(),
+        "is" => "was".to_owned(),
+        "are" => "were".to_owned(),
+        _ => word,
+    };
+    words.filter(|word| !["", "a", "an", "the"].contains(&word.as_str())).map(in_past).collect()
 }

@@ -40,6 +40,7 @@ fn a_typed_question_may_be_short_or_misspelt_but_is_never_taken_for_another() {
     let found = |typed| czar.find(typed).map(|it| it.text);
     let fight = "How did the heroes fight the dragon?";
     assert_eq!(found("  HOW did heroes fight a dargon?? ").unwrap(), fight);
+    assert_eq!(found("how do the heroes fight the dragon").unwrap(), fight);
     let Err(Miss::Unknown(near)) = found("how did the dragon fight the heroes") else { panic!() };
     assert_eq!(near[0].text, fight);
     assert!(matches!(found("why did the heroes not fight"), Err(Miss::Unknown(_))));
