@@ -17,6 +17,7 @@ choose { paragraph = 4 } -- It says at least so many things before another's tur
 phrase "begin" { "once upon a time, {sentence}", "long ago, {sentence}", "many years ago, {sentence}" }
 phrase "describe" { "there [be] {who}, who {facts}", "{who} {facts}" }
 phrase "describe_more" { "there [be] also {who}, who {facts}", "{who} {facts}" }
+phrase "introduce_owner" { "there [be] {who}" } -- In place of "a king named Mamoud's lips".
 
 -- Motives ----------------------------------------------------------------------------------------
 

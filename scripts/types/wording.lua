@@ -25,6 +25,7 @@ function choose(choices) end
 ---| "announce_more" # {who} {state}
 ---| "introduce" # {who}
 ---| "introduce_name" # {who}
+---| "introduce_owner" # {who}
 ---| "describe" # {who} {facts}
 ---| "describe_more" # {who} {facts}
 ---| "want" # {who} {aim} {wish}

@@ -61,6 +61,7 @@ phrases! {
     AnnounceMore "announce_more" [who state],
     Introduce "introduce" [who],
     IntroduceName "introduce_name" [who],
+    IntroduceOwner "introduce_owner" [who],
     Describe "describe" [who facts],
     DescribeMore "describe_more" [who facts],
     Want "want" [who aim wish],

@@ -40,6 +40,11 @@ impl Member {
         self.first.text.split_once(' ').is_some_and(|(article, _)| among("a an some", article))
     }
 
+    /// Whether its first mention both describes and names it, and so is no good as a possessive.
+    pub fn is_described(&self) -> bool {
+        [",", " named ", " called "].iter().any(|it| self.first.text.contains(it))
+    }
+
     /// Whether it goes by a name of its own, with no article.
     pub fn is_proper(&self) -> bool {
         self.full.text.starts_with(char::is_uppercase)
@@ -142,7 +147,8 @@ impl<'w> Cast<'w> {
     fn describe(&self, thing: ThingId) -> Member {
         let (name, wording) = (&self.world[thing].name, &self.world[thing].wording);
         let (role, kinds) = (self.role(thing), self.kind_names(thing));
-        let (first, full, plural) = self.names(name, role, &kinds);
+        let is_group = wording.pronoun == Some(Pronoun::They) && nouns::is_plural(name);
+        let (first, full, plural) = self.names(name, role, &kinds, is_group);
         // A name that only a machine would read is no use even as a full one.
         let renamed = wording.later.clone().filter(|_| !self.worded);
         let (first, full, plural) = match renamed {
@@ -177,7 +183,7 @@ impl<'w> Cast<'w> {
         }
     }
 
-    fn names(&self, name: &str, role: Role, kinds: &[String]) -> Names {
+    fn names(&self, name: &str, role: Role, kinds: &[String], is_group: bool) -> Names {
         let fixed = |name: String, plural| (name.clone(), name, plural);
         // PDDL is often typed in capitals; a short name in capitals is more likely initials.
         let shouted = !self.worded && name.len() > 3 && !name.contains(char::is_lowercase);
@@ -186,7 +192,7 @@ impl<'w> Cast<'w> {
                 return (name.to_owned(), format!("the {noun}"), nouns::is_plural(noun));
             }
             Some((article, _)) if among(ARTICLES, article) => {
-                return fixed(name.to_owned(), is_plural(name));
+                return fixed(name.to_owned(), is_group || is_plural(name));
             }
             _ if name.starts_with(char::is_uppercase) && !shouted => {
                 return fixed(name.to_owned(), false);
@@ -206,7 +212,12 @@ impl<'w> Cast<'w> {
             Role::Character if among(PEOPLES, singular) => {
                 fixed(format!("the {}", titled()), singular != head)
             }
-            Role::Character if !(of_kind || is_personage(head) || is_personage(singular)) => {
+            Role::Character
+                if !(is_group && typed
+                    || of_kind
+                    || is_personage(head)
+                    || is_personage(singular)) =>
+            {
                 let kind = kinds.first().filter(|it| is_personage(it) && !among(GENERIC, it));
                 let first = kind.filter(|_| !self.worded).map(|it| nouns::indefinite(it));
                 (

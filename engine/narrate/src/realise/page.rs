@@ -141,11 +141,12 @@ impl<'a> Page<'a> {
 
     fn name(&mut self, thing: ThingId, case: Case, determined: bool) -> String {
         let member = self.cast.member(thing);
-        let aside = member.first.text.contains(',');
         let is_new = !self.introduced.contains_key(&thing);
         self.introduced.entry(thing).or_insert(self.sentences.len());
         let name = match is_new {
-            true if !(determined || aside && case == Case::Possessive) => &member.first,
+            true if !(determined || member.is_described() && case == Case::Possessive) => {
+                &member.first
+            }
             false if self.voice.short_names => &member.short,
             _ => &member.full,
         };

@@ -1,11 +1,11 @@
 //! Sentences that introduce things and state facts.
 
-use storyloom_story::ThingId;
+use storyloom_story::{ThingId, Value};
 
 use super::{Clause, Filler, Form, Last, Realiser};
 use crate::{
     discourse::{Cue, Speech, Truth},
-    english::{among, lexicon::ARTICLES},
+    english::{among, lexicon::ARTICLES, nouns::Case},
     phrasebook::Role,
     style::Phrase,
     template::{Piece, Template},
@@ -51,6 +51,9 @@ impl<'a> Realiser<'a> {
             }
         }
         let phrase = match member.is_indefinite() {
+            true if member.is_described() && self.may_come_as_owner(thing, rest) => {
+                self.either(Phrase::IntroduceOwner, Phrase::Introduce)
+            }
             true => Phrase::Introduce,
             false if is_character && member.is_proper() => Phrase::IntroduceName,
             false => return 0,
@@ -59,6 +62,43 @@ impl<'a> Realiser<'a> {
             self.sentence(vec![clause], Last::Other);
         }
         0
+    }
+
+    /// Whether a template for what is said, up to the next event, first has a thing as a possessive.
+    fn may_come_as_owner(&self, thing: ThingId, speeches: &[Speech<'a>]) -> bool {
+        let (mut events, mut truths) = (Vec::new(), Vec::new());
+        for speech in speeches {
+            match speech {
+                Speech::State(truth, _) | Speech::Announce(truth) => truths.push(*truth),
+                Speech::Want(motive, _) => truths.extend(motive.parts()),
+                Speech::Narrate(told) => events.push(&self.plan.events[told.event]),
+                Speech::Attempt { meant, .. } => {
+                    events.extend(meant.iter().map(|&it| &self.plan.events[it]))
+                }
+                Speech::Pause | Speech::Introduce(_) | Speech::Close => {}
+            }
+            if !events.is_empty() {
+                break;
+            }
+        }
+        let mut clauses = Vec::new();
+        for event in events {
+            let says = &self.book.events[event.step.action.0];
+            clauses.extend(says.iter().map(|it| Clause::of_event(it, event)));
+            truths.extend(event.step.args.iter().filter_map(|arg| match arg {
+                Value::Goal(task) => Some(Truth::of(task)),
+                Value::Thing(_) => None,
+            }));
+        }
+        for Truth { fact, holds } in truths {
+            let words = self.book.fact(fact.predicate, holds);
+            clauses
+                .extend(words.says.iter().chain(&words.aims).map(|it| Clause::of_fact(it, fact)));
+        }
+        clauses.iter().any(|clause| {
+            let first = clause.template.slots().find(|it| clause.things(it.at) == [thing]);
+            first.is_some_and(|it| it.case == Case::Possessive)
+        })
     }
 
     /// Writes a sentence of the first statements, and gives how many it took.

@@ -138,3 +138,27 @@ fn in_the_present_tense_each_verb_agrees_with_its_own_subject() {
          Sam tries the door, but they are too late and there are wolves about."
     );
 }
+
+#[test]
+fn a_description_never_takes_a_possessive() {
+    let things = ["'Bram' { pronoun = 'he', first = 'a smith named Bram' }", "'Ada'", "'anvil'"];
+    assert_eq!(
+        sentence(things, "{b} [break] {a's} {c}"),
+        "There was a smith named Bram. Ada broke his anvil."
+    );
+}
+
+#[test]
+fn a_plural_name_that_is_called_they_is_a_group() {
+    let things =
+        ["raiders", "the Harkers", "James"].map(|it| format!("'{it}' {{ pronoun = 'they' }}"));
+    let world = lua(&format!(
+        "local Person = kind 'Person' local _ = {{ Person.named {} }}
+         local who = Person 'who'
+         action 'nap' {{ who, by = who, says = '{{who}} [be] idle' }} ending {{}}",
+        things.join(", Person.named ")
+    ));
+    let told = ["raiders", "the Harkers", "James"]
+        .map(|who| tell(&world, &[&format!("nap, {who}")], Rules::Causal));
+    assert_eq!(told, ["Some raiders were idle.", "The Harkers were idle.", "James was idle."]);
+}
