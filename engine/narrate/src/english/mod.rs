@@ -28,6 +28,11 @@ pub fn is_adverb(word: &str) -> bool {
         || word.len() > 4 && word.ends_with("ly") && !among("family rally reply supply", word)
 }
 
+/// Whether a word is a form of one of the verbs in a list.
+pub fn is_form(word: &str, list: &str) -> bool {
+    list.split_whitespace().any(|verb| verbs::forms(verb).iter().any(|it| it == word))
+}
+
 /// What goes before an item of a list.
 pub fn separator(index: usize, length: usize) -> &'static str {
     match index {

@@ -10,7 +10,7 @@ pub const TAKING: &str =
     "claim collect grab loot pillage pluck plunder retrieve seize snatch steal take";
 
 /// Each list holds verbs that can stand for one another.
-pub const SYNONYMS: [&str; 20] = [
+pub const SYNONYMS: [&str; 21] = [
     MOTION,
     "assassinate dispatch execute kill murder slaughter slay",
     TAKING,
@@ -31,6 +31,7 @@ pub const SYNONYMS: [&str; 20] = [
     "apprehend arrest capture",
     "cure heal",
     "begin start",
+    "polish rub",
 ];
 
 /// Verbs with so many senses that the words around them decide which is meant.
@@ -39,10 +40,18 @@ pub const VAGUE: &str = "be beat break call cast cut do draw fall get give have 
 /// Verbs of wishing and planning. Most are nouns too.
 pub const WISHES: &str = "aim attempt crave decide desire determine dream hope intend long mean \
     need plan promise refuse resolve seek swear try vow want wish yearn";
+/// Verbs that make hearsay of what comes before them: `..., they say`.
+pub const REPORTS: &str =
+    "believe boast claim fancy hear hope imagine lie pretend say suppose think";
 /// Words after which a clause tells no event.
-pub const DENIALS: &str = "allegedly almost always barely cannot dream dreams hardly imagination \
-    maybe nearly neither never no nobody none nor not nothing nowhere often perhaps possibly \
-    probably rarely scarcely seldom supposedly unsuccessfully usually vain vainly";
+pub const DENIALS: &str = "almost always barely cannot dreams halfway hardly nearly neither never \
+    no nobody none nor not nothing nowhere often practically rarely scarcely seldom tomorrow \
+    unsuccessfully usually vain vainly virtually";
+/// Words that do the same from anywhere in it.
+pub const HEDGES: &str = "allegedly apparently dream fantasies fantasy imagination maybe perhaps \
+    possibly presumably probably reportedly seemingly supposedly supposing";
+/// Adjectives that make a thing not the real one.
+pub const SHAMS: &str = "fake false imaginary mock pretend sham toy";
 /// Adverbs that do not end in `ly`.
 pub const ADVERBS: &str = "afterwards again ago already also both even ever here indeed instead \
     just later meanwhile next now once quite rather soon still then thereupon thus together too \

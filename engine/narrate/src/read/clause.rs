@@ -179,10 +179,20 @@ fn clause(tokens: &[Token], segment: &Segment, first: usize) -> Clause {
     let mut head = phrases(tokens, segment.ties.end..first);
     // `At dawn Aladdin` is one phrase, for want of an article.
     let fronted = head.last().is_some_and(|it| it.thing.is_some() && !it.words.is_empty());
-    let subject = match head.iter().rposition(|it| it.link == Link::Bare) {
+    let mut subject = match head.iter().rposition(|it| it.link == Link::Bare) {
         Some(bare) => Some(head.swap_remove(bare)),
         None => head.pop().filter(|_| fronted),
     };
+    // `Everyone but Ada` and `a man like Bram` are neither of them.
+    let lead = tokens[segment.ties.start.saturating_sub(1)..first].windows(2);
+    let mut lead = lead.map(|it| (&*it[0].word, &it[1]));
+    if lead.any(|(word, next)| match &*next.word {
+        "but" => among("all anybody anyone everybody everyone", word),
+        "except" | "like" => storyloom_text::is_word(word),
+        _ => false,
+    }) {
+        subject.iter_mut().for_each(|it| it.thing = None);
+    }
     let is_filler = |it: &Token| it.is(Class::Adverb) || it.is(Class::Denial);
     let adverbs = tokens[segment.ties.end..first].iter().rev().take_while(|it| is_filler(it));
     let (mut verb, mut shape) = (first, Shape::Simple);

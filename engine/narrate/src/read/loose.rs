@@ -10,12 +10,13 @@ use super::{
     Reader,
     claim::{Claim, Target},
     clause::{self, Clause, Shape},
+    idiom,
     mention::Mention,
     phrase::{Link, Phrase, phrases},
     token::{self, Token},
 };
 use crate::{
-    english::{among, senses, verbs, words},
+    english::{among, is_form, senses, verbs, words},
     phrasebook::{Cast, Role},
     template::Template,
 };
@@ -43,20 +44,16 @@ pub struct Frames {
 }
 
 /// A clause of prose, with its objects as an active verb would have them.
-struct Said<'t> {
+pub struct Said<'t> {
     tokens: &'t [Token],
-    verb: &'t str,
-    subject: Vec<Phrase>,
-    phrases: Vec<Phrase>,
+    pub verb: &'t str,
+    pub subject: Vec<Phrase>,
+    pub phrases: Vec<Phrase>,
 }
 
 fn synonyms(verb: &str) -> impl Iterator<Item = &'static str> {
     let lists = senses::SYNONYMS.into_iter().filter(move |list| among(list, verb));
     lists.flat_map(str::split_whitespace)
-}
-
-fn is_form(word: &str, list: &str) -> bool {
-    list.split_whitespace().any(|verb| verbs::forms(verb).iter().any(|it| it == word))
 }
 
 /// The phrases after a verb, with `gave him the lamp` made `gave the lamp to him` and the like.
@@ -74,6 +71,7 @@ fn objects(tokens: &[Token], verb: usize, end: usize) -> Vec<Phrase> {
         [first, ..] if first.link == Link::Bare && is_form(verb, "flee leave") => {
             first.link = Link::From
         }
+        [first, ..] if first.link == Link::To && is_form(verb, "reach") => first.link = Link::Other,
         [first, ..] if first.link == Link::At && is_form(verb, "arrive") => first.link = Link::To,
         _ => {}
     }
@@ -158,7 +156,11 @@ impl Reader<'_> {
             said.phrases
                 .splice(..0, patients.into_iter().map(|it| Phrase { link: Link::Bare, ..it }));
         }
-        let fits = self.fits(&said, |target| !matches!(target, Target::Aim(..)));
+        let is_told = |target| !matches!(target, Target::Aim(..));
+        let mut fits = self.fits(&said, is_told);
+        if fits.is_empty() {
+            fits = self.fits(&idiom::plainly(said)?, is_told);
+        }
         let key = |(frame, _, shared): &(&Frame, Claim, usize)| {
             (frame.decisive, matches!(frame.target, Target::Event(_)), *shared)
         };
@@ -241,7 +243,11 @@ impl Reader<'_> {
                     if let Some(thing) =
                         phrase.thing.as_ref().filter(|it| self.is_character(it)) =>
                 {
-                    let mut slots = 0..claim.slots.len();
+                    // But what is done `near the dragon` is not done to it.
+                    let is_object = |at| {
+                        frame.phrases.iter().any(|it| it.link == Link::Bare && slot(it) == Some(at))
+                    };
+                    let mut slots = (0..claim.slots.len()).filter(|&it| !is_object(it));
                     slots.find(|&it| !claim.is_bound(it) && claim.bind(it, thing, doer, cast))?;
                     evidence += 1;
                 }

@@ -7,7 +7,7 @@ use storyloom_story::{Pronoun, ThingId};
 
 use super::token::{self, Class, Token};
 use crate::{
-    english::{among, lexicon, nouns, nouns::Case},
+    english::{among, lexicon, nouns, nouns::Case, senses},
     phrasebook::{Cast, Role},
     template::Slot,
 };
@@ -172,6 +172,14 @@ impl Memory {
             return None;
         }
         let (mut things, mut end) = (entry.things.clone(), at + length);
+        match before.filter(|it| it.mention.is_none()).map_or("", |it| &it.word) {
+            "another" | "different" => things.retain(|it| !self.known.contains(it)),
+            word if among(senses::SHAMS, word) && !token.capital => things.clear(),
+            _ => {}
+        }
+        if things.is_empty() {
+            return None;
+        }
         // `a knight named Aladdin`, `the knight Aladdin`
         let named = usize::from(tokens.get(end).is_some_and(|it| among("named called", &it.word)));
         if let Some((own, length)) = names.find(&tokens[end + named..])

@@ -6,6 +6,8 @@
 
 mod claim;
 mod clause;
+mod hedge;
+mod idiom;
 mod literal;
 mod loose;
 mod mention;

@@ -6,6 +6,7 @@ use super::{
     Reader,
     claim::{Claim, Target},
     clause::{self, Clause, Shape, positions},
+    hedge::is_hedged,
     literal::Found,
     phrase::{Phrase, is_infinitive},
     token::{Class, Token},
@@ -64,7 +65,7 @@ impl Reader<'_> {
             let is_real = thread.enter(tokens, clause, clauses.get(index + 1));
             let start = parts.len();
             let recalls = clause.shape != Shape::Simple && clause.shape != Shape::Passive
-                || clause.is_tied_by("after because once since");
+                || clause.is_tied_by("after because since");
             let mut add = |tokens, meaning| parts.push(Part { tokens, meaning, recalls });
             let found =
                 if is_real { self.told(tokens, clause, &thread.subject) } else { Vec::new() };
@@ -76,6 +77,10 @@ impl Reader<'_> {
             }
             let claims = || found.iter().flat_map(|it| &it.0);
             let is_event = claims().any(|it| matches!(it.target, Target::Event(_)));
+            if is_event && is_hedged(tokens, &clauses, index) {
+                add(clause.tokens.clone(), Meaning::Unknown);
+                continue;
+            }
             thread.infinitive = claims()
                 .flat_map(|it| it.slots.iter().flatten().flatten())
                 .any(|it| it.thing().is_none());

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mention::Mention;
 use crate::{
-    english::{is_adverb, lexicon, senses, verbs},
+    english::{among, is_adverb, lexicon, senses, verbs},
     template::{Piece, Template},
 };
 
@@ -58,6 +58,7 @@ static CLASSES: LazyLock<FxHashMap<&str, Class>> = LazyLock::new(|| {
         ("am are be been being did do does had has have having is was were", Class::Auxiliary),
         ("can could may might must ought shall should will would", Class::Modal),
         (senses::DENIALS, Class::Denial),
+        (senses::HEDGES, Class::Denial),
         (senses::CONNECTIVES, Class::Connective),
         (", ; : — – -- ( ) which who", Class::Connective),
     ];
@@ -114,6 +115,13 @@ pub fn tokenise(sentence: &str, quoted: &mut bool) -> Vec<Token> {
             _ => [text, ""],
         };
         tokens.extend(parts.iter().filter(|it| !it.is_empty()).map(|it| Token::new(it, *quoted)));
+        match &mut tokens[..] {
+            [first] if among("imagine suppose", &first.word) => first.class = Class::Denial,
+            [.., at, _, last] if at.word == "in" && among("mind thoughts", &last.word) => {
+                last.class = Class::Denial
+            }
+            _ => {}
+        }
     }
     tokens
 }

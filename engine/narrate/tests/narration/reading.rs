@@ -18,10 +18,9 @@ fn after(world: &World, steps: usize, text: &str) -> (Vec<String>, Vec<Doubt>) {
 }
 
 /// How many paraphrases are read rightly, left unread in whole or in part, and misread.
-fn tally(parity: usize) -> [usize; 3] {
+fn tally(file: &str) -> [usize; 3] {
     let (world, mut counts) = (aladdin(), [0; 3]);
-    let lines = include_str!("paraphrases.txt").lines().filter(|it| !it.starts_with('#'));
-    for line in lines.skip(parity).step_by(2) {
+    for line in file.lines().filter(|it| !it.starts_with('#')) {
         let [steps, text, expected] = line.split(" | ").collect::<Vec<_>>()[..] else {
             panic!("{line}")
         };
@@ -42,7 +41,9 @@ fn tally(parity: usize) -> [usize; 3] {
 
 #[test]
 fn the_paraphrases_are_read_as_well_as_the_manual_says() {
-    let [tuned, unseen] = [0, 1].map(|half| tally(half).map(|it| it.to_string()).join(" | "));
+    let [tuned, unseen] =
+        [include_str!("paraphrases.txt"), include_str!("paraphrases-held-out.txt")]
+            .map(|file| tally(file).map(|it| it.to_string()).join(" | "));
     for row in [format!("| Used in tuning | {tuned} |"), format!("| Held out | {unseen} |")] {
         assert!(include_str!("../../../../docs/reading.md").contains(&row), "{row}");
     }
@@ -91,6 +92,48 @@ fn what_only_resembles_an_event_is_never_taken_for_it() {
         "The dragon slew Aladdin.",
     ] {
         assert_eq!(after(&world, 3, text).0, [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn hearsay_suppositions_and_other_things_of_the_same_kind_are_not_events() {
+    let world = aladdin();
+    for text in [
+        "Aladdin slew the dragon, they say.",
+        "Aladdin slew the dragon, he thought.",
+        "Aladdin slew the dragon, perhaps.",
+        "Aladdin killed the dragon, but only in a dream.",
+        "Aladdin slew the dragon in his mind.",
+        "In his fantasies Aladdin slew the dragon.",
+        "Aladdin reportedly killed the dragon.",
+        "Aladdin practically killed the dragon.",
+        "Suppose Aladdin killed the dragon.",
+        "Tomorrow Aladdin kills the dragon.",
+        "Aladdin considered riding to the castle and killing the dragon.",
+        "Aladdin will rest when he kills the dragon.",
+        "When Aladdin kills the dragon and rides to the castle, he will rest.",
+        "Once Aladdin killed the dragon, he would rest.",
+        "Aladdin acted as though he had killed the dragon.",
+        "According to some, Aladdin slew the dragon.",
+        "Aladdin killed all day beside the dragon.",
+        "Aladdin had killed the dragon, had he been braver.",
+        "Aladdin killed a toy dragon.",
+        "Aladdin killed another dragon.",
+        "Aladdin reached for the castle.",
+        "Everyone but Hassan rode to the mountains.",
+        "Everyone except Hassan rode to the mountains.",
+        "A man like Hassan rode to the mountains.",
+    ] {
+        let text = format!("There was a dragon. {text}");
+        assert_eq!(after(&world, 3, &text).0, [""; 0], "{text}");
+    }
+    for text in [
+        "Like a flash, Aladdin slew the dragon.",
+        "When Aladdin slew the dragon, he wept.",
+        "Aladdin slew the dragon, which would never fly again.",
+        "Aladdin finished the dragon off.",
+    ] {
+        assert_eq!(after(&world, 3, text).0.len(), 1, "{text}");
     }
 }
 
