@@ -27,7 +27,7 @@ for _, scheme in ipairs {
   { "characters", "char", "none" },
   { "characters, sentences", "char", "sentence" },
 } do
-  local name, unit, marks, seed = table.unpack(scheme)
+  local name, unit, marks, seed = scheme[1], scheme[2], scheme[3], scheme[4]
   local recipe = { unit = unit, marks = marks, epochs = set.epochs, hidden = set.hidden, embedding = set.hidden }
   rows[#rows + 1] = { name, train("rnn", { stories = stories, seed = seed or 1, options = recipe }) }
 end

@@ -76,8 +76,9 @@ fn the_layout_reaches_every_command() {
     user.write(
         "read.lua",
         r#"local layout = { format = "csv", separator = "~", field = "prompt" }
+        local model = train("parrot", { stories = "pairs.dat", layout = layout })
         print(corpus("pairs.dat", layout)[1])
-        print(suggest(train("parrot", { stories = "pairs.dat", layout = layout }), { after = "" })[1].text)"#,
+        print(suggest(model, { after = "" })[1].text)"#,
     );
     user.run("eval read.lua").exits(0).says("A fox ran.\nA fox ran.");
     user.write("grab.lua", "corpus '-'");

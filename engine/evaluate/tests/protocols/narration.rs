@@ -47,7 +47,7 @@ fn a_wrong_story_step_or_question_is_an_error_that_says_so() {
     );
     for (call, expected) in [
         ("question(story, 'why', { step = 99 })", "no step 99"),
-        ("question(story, 'wyh', { step = 1 })", "did you mean `why`?"),
+        ("question(story, 'wyh', { step = 1 })", "asks why, how, when, enablement or consequence"),
         ("answer(story, 'why', { step = 1, by = 'Mara' })", "not an actor"),
         ("narrate(story, { words = 9, sentences = 9 })", "not both"),
     ] {

@@ -3,12 +3,25 @@
 //! Once enough matches are known, the lightest terms together cannot lift a sentence above the
 //! worst of them. Only the other terms' postings are then walked, and the light terms are looked up
 //! for the sentences that are still in the running. Terms are always summed heaviest first, so a
-//! score does not depend on what was skipped or on how the corpus is cut into segments.
+//! score does not depend on what was skipped or on how the corpus is cut into segments. Threads
+//! share out the segments, and the score to beat.
 
-use std::{cmp::Reverse, collections::BinaryHeap, hint::select_unpredictable, io, ops::Range};
+use std::{
+    cmp::Reverse,
+    collections::BinaryHeap,
+    hint::select_unpredictable,
+    io,
+    ops::Range,
+    sync::{
+        Mutex, PoisonError,
+        atomic::{AtomicU32, Ordering::Relaxed},
+    },
+};
+
+use rayon::prelude::*;
 
 use super::{
-    Index, Query, SentenceId,
+    Index, Part, Query, SentenceId,
     bm25::{Impacts, Posting},
     mix,
 };
@@ -54,71 +67,94 @@ impl Index {
         query: &Query,
         limit: usize,
         seed: u64,
-        accept: impl Fn(SentenceId) -> io::Result<bool>,
+        accept: impl Fn(SentenceId) -> io::Result<bool> + Sync,
     ) -> io::Result<Vec<Hit>> {
-        let mut best = Best { heap: BinaryHeap::new(), limit, seed: mix(seed) };
-        let mut window =
-            Window { impacts: &self.impacts, scores: &mut [0.0; _], running: Vec::new() };
-        for part in &self.parts {
-            // A longer mean length raises an impact by no more than its own ratio.
-            let stretch = (self.impacts.mean_length / part.mean_length).max(1.0) * SLACK;
-            let (mut lists, mut reach) = (Vec::new(), 0.0);
-            for &(term, weight) in query.terms.iter().rev() {
-                if let Some(entry) = part.segment.entry(term)? {
-                    let (postings, bit) = (part.segment.postings(entry)?, part.segment.bit(term));
-                    let bound = weight * entry.peak * stretch;
-                    reach += bound;
-                    lists.push(List { postings, weight, bit, bound, reach });
-                }
-            }
-            lists.reverse();
-            let (mut start, end) = (0, part.segment.header.sentences as usize);
-            while start < end && reach >= best.threshold() {
-                // Each span lies within one multiple of the widest, so its slots never wrap round.
-                let span = start..end.min(start + start.clamp(FIRST_WINDOW, WINDOW));
-                let signatures = part.segment.signatures(span.clone())?;
-                let found = window.score(&mut lists, &span, signatures, end, best.threshold());
-                for (sentence, score) in found {
-                    best.offer(part.first + sentence as u64, score, &accept)?;
-                }
-                start = span.end;
-            }
+        let best = Best {
+            heap: Mutex::default(),
+            threshold: f32::MIN_POSITIVE.to_bits().into(),
+            limit,
+            seed: mix(seed),
+        };
+        let search = |part| self.search_part(part, query, &best, &accept);
+        match &self.parts[..] {
+            // Starting the threads would take longer than the search.
+            [part] => search(part)?,
+            parts => parts.par_iter().try_for_each(search)?,
         }
         let hit = |Reverse((bits, _, sentence))| Hit { sentence, score: f32::from_bits(bits) };
-        Ok(best.heap.into_sorted_vec().into_iter().map(hit).collect())
+        let heap = best.heap.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Ok(heap.into_sorted_vec().into_iter().map(hit).collect())
+    }
+
+    fn search_part(
+        &self,
+        part: &Part,
+        query: &Query,
+        best: &Best,
+        accept: impl Fn(SentenceId) -> io::Result<bool>,
+    ) -> io::Result<()> {
+        // A longer mean length raises an impact by no more than its own ratio.
+        let stretch = (self.impacts.mean_length / part.mean_length).max(1.0) * SLACK;
+        let (mut lists, mut reach) = (Vec::new(), 0.0);
+        for &(term, weight) in query.terms.iter().rev() {
+            if let Some(entry) = part.segment.entry(term)? {
+                let (postings, bit) = (part.segment.postings(entry)?, part.segment.bit(term));
+                let bound = weight * entry.peak * stretch;
+                reach += bound;
+                lists.push(List { postings, weight, bit, bound, reach });
+            }
+        }
+        lists.reverse();
+        let mut window =
+            Window { impacts: &self.impacts, scores: &mut [0.0; _], running: Vec::new() };
+        let (mut start, end) = (0, part.segment.header.sentences as usize);
+        while start < end && reach >= best.threshold() {
+            // Each span lies within one multiple of the widest, so its slots never wrap round.
+            let span = start..end.min(start + start.clamp(FIRST_WINDOW, WINDOW));
+            let signatures = part.segment.signatures(span.clone())?;
+            let found = window.score(&mut lists, &span, signatures, end, best.threshold());
+            for (sentence, score) in found {
+                best.offer(part.first + sentence as u64, score, &accept)?;
+            }
+            start = span.end;
+        }
+        Ok(())
     }
 }
 
 /// The best sentences so far: the score's bits, which order as positive scores do, and a lot.
+/// That order is total, so it does not matter which thread offers which first.
 struct Best {
-    heap: BinaryHeap<Reverse<(u32, u64, SentenceId)>>,
+    heap: Mutex<BinaryHeap<Reverse<(u32, u64, SentenceId)>>>,
+    /// The bits of the least score that can enter.
+    threshold: AtomicU32,
     limit: usize,
     seed: u64,
 }
 
 impl Best {
-    fn worst(&self) -> Option<(u32, u64, SentenceId)> {
-        self.heap.peek().filter(|_| self.heap.len() >= self.limit).map(|worst| worst.0)
-    }
-
-    /// No lower score can enter.
     fn threshold(&self) -> f32 {
-        self.worst().map_or(f32::MIN_POSITIVE, |(bits, ..)| f32::from_bits(bits))
+        f32::from_bits(self.threshold.load(Relaxed))
     }
 
     fn offer(
-        &mut self,
+        &self,
         sentence: SentenceId,
         score: f32,
         accept: impl Fn(SentenceId) -> io::Result<bool>,
     ) -> io::Result<()> {
-        let entrant = (score.to_bits(), mix(self.seed ^ sentence.0), sentence);
-        if self.worst().is_none_or(|worst| worst < entrant) && accept(sentence)? {
-            if self.heap.len() < self.limit {
-                self.heap.push(Reverse(entrant));
-            } else if let Some(mut worst) = self.heap.peek_mut() {
-                *worst = Reverse(entrant);
-            }
+        if score < self.threshold() || !accept(sentence)? {
+            return Ok(());
+        }
+        let entrant = Reverse((score.to_bits(), mix(self.seed ^ sentence.0), sentence));
+        let mut heap = self.heap.lock().unwrap_or_else(PoisonError::into_inner);
+        if heap.len() < self.limit {
+            heap.push(entrant);
+        } else if let Some(mut worst) = heap.peek_mut().filter(|worst| entrant < **worst) {
+            *worst = entrant;
+        }
+        if let Some(Reverse((bits, ..))) = heap.peek().filter(|_| heap.len() >= self.limit) {
+            self.threshold.store(*bits, Relaxed);
         }
         Ok(())
     }
