@@ -6,12 +6,11 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 use storyloom_story::{
     Atom, Effort, Halt, Moment, Rules, Step,
-    ground::{Cast, Formula, Lit, Monitor, OpId, Passed, Rule, Simulator, Task},
+    ground::{Cast, Formula, Lit, Monitor, Motives, OpId, Passed, Rule, Simulator, Task},
     validate::Imagination,
 };
 
 use crate::{
-    motives::{self, Motives},
     relaxation::{Cost, Graph, NEVER, Node, RelaxedPlan},
     search::Stage,
 };
@@ -49,7 +48,7 @@ impl Grounding {
     ) -> Result<Self, Halt> {
         let simulator = &mut stage.validator.simulator;
         let causal = Rc::new(Task::new(simulator, stage.beginning.run.last(), cast, effort)?);
-        let (task, motives) = motives::usable(&causal, simulator.minds(), rules, effort)?;
+        let (task, motives) = Motives::usable(&causal, simulator.minds(), rules, effort)?;
         let graph = Graph::new(&task, simulator, &motives, rules);
         let is_forbidden = |&op: &OpId| {
             let mut never = simulator.monitor().never.iter();

@@ -1,6 +1,6 @@
 //! The intentional story planner.
 //!
-//! A world is grounded (`grounding`), pruned to the steps that could have a motive (`motives`) and
+//! A world is grounded and pruned to the steps that could have a motive (`grounding`), and then
 //! relaxed (`relaxation`). Two searches share all that: `plan_space`, which is IPOCL, and
 //! `forward`. The `portfolio` takes turns among them, `polish` cuts what is idle, and `variety`
 //! keeps each story apart from the last. A long story, or a world too large to ground, is
@@ -10,7 +10,6 @@
 mod episodes;
 mod forward;
 mod grounding;
-mod motives;
 mod no_story;
 mod plan_space;
 mod planner;
@@ -22,7 +21,7 @@ mod scout;
 mod search;
 mod variety;
 
-pub use no_story::{NoStory, Obstacle};
+pub use no_story::NoStory;
 pub use planner::{Planner, Settings, Told};
 pub use portfolio::Search;
 

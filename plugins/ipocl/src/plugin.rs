@@ -14,7 +14,7 @@ use storyloom_sdk::{
 };
 use storyloom_story::{Effort, Halt, Rules, Story, World};
 
-use crate::{NoStory, Obstacle, Planner, Search, Settings, Told, plan_space::CAPACITY};
+use crate::{NoStory, Planner, Search, Settings, Told, plan_space::CAPACITY};
 
 /// The clock decides only when progress is shown.
 const PROGRESS_EVERY: Duration = Duration::from_millis(250);
@@ -118,9 +118,6 @@ impl Generator for Ipocl {
                 let steps = story.story.steps.len();
                 host.log(&format!("{steps} steps is the best so far; it is not proven shortest"));
             }
-            if index == 0 && story.story.steps.len() == history.len() {
-                host.log("the ending already holds, so nothing needs to happen");
-            }
             host.answer(Answer::Plan(self.plotted(&story)));
             told.set(told.get() + 1);
         }
@@ -144,19 +141,9 @@ fn failure(why: NoStory, told: usize, settings: Settings, memory: usize) -> Fail
     let (none, another) =
         if told == 0 { ("no story", "one") } else { ("no other story", "another") };
     match why {
-        NoStory::Unreachable(target, obstacle) => Failure::Exhausted(match obstacle {
-            Obstacle::Means => format!("no story exists: nothing can bring about {target}"),
-            Obstacle::Motive => format!(
-                "no story exists under the {rules} rules: nobody can have a motive for the steps \
-                 that would bring about {target}"
-            ),
-            Obstacle::MeansOrMotive => {
-                format!("no story exists under the {rules} rules: nobody can bring about {target}")
-            }
-            Obstacle::Constraint => format!(
-                "no story exists: {target} needs a step that a constraint says must never occur"
-            ),
-        }),
+        NoStory::Unreachable(target) => Failure::Exhausted(format!(
+            "no story exists under the {rules} rules: no steps that are allowed lead to {target}"
+        )),
         NoStory::Exhausted if told == 0 => Failure::Exhausted(format!(
             "no story exists under the {rules} rules: every course of events was tried"
         )),

@@ -2,10 +2,8 @@
 
 use storyloom_story::{
     ThingId,
-    ground::{Fulfilment, Lit, OpId, Scene, State},
+    ground::{AimId, Asset, Fulfilment, Lit, Motives, OpId, Scene, State},
 };
-
-use crate::motives::{AimId, Asset, Motives};
 
 /// One actor's debt for one step: it must yet lead to one of these goals.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

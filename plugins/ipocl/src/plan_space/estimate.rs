@@ -2,17 +2,14 @@
 
 use storyloom_story::{
     Rules,
-    ground::{Formula, Lit},
+    ground::{Asset, Formula, Lit},
 };
 
 use super::{
     plan::{Flaw, PartialPlan, START, StepId},
     repair::Repairer,
 };
-use crate::{
-    motives::Asset,
-    relaxation::{Cost, Goals, RelaxedPlan, Steps},
-};
+use crate::relaxation::{Cost, Goals, RelaxedPlan, Steps};
 
 impl Repairer<'_> {
     /// The index of the flaw to repair next: forced flaws, the author's moments, goal choices,

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use storyloom_story::{
     ThingId,
-    ground::{Formula, Lit, OpId},
+    ground::{AimId, Formula, Lit, OpId},
 };
 
 use super::schema::Schema;
-use crate::{motives::AimId, relaxation::Steps};
+use crate::relaxation::Steps;
 
 /// A position in [`PartialPlan::steps`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

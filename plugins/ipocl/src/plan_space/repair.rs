@@ -12,18 +12,14 @@ use std::{
 
 use storyloom_story::{
     Moment, Rules,
-    ground::{Formula, Lit, Monitor, OpId, Passed},
+    ground::{AimId, Asset, Formula, Lit, Monitor, OpId, Passed},
 };
 
 use super::{
     plan::{CausalLink, END, Flaw, Member, PartialPlan, START, StepId},
     schema::Schema,
 };
-use crate::{
-    grounding::Grounding,
-    motives::{AimId, Asset},
-    relaxation::Steps,
-};
+use crate::{grounding::Grounding, relaxation::Steps};
 
 /// Makes the children of a partial plan.
 pub struct Repairer<'a> {

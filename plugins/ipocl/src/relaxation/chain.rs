@@ -6,11 +6,10 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use rustc_hash::FxHashMap;
 use storyloom_story::{
     ThingId,
-    ground::{Lit, OpId},
+    ground::{AimId, Asset, Lit, OpId},
 };
 
 use super::{Cost, NEVER, RelaxedPlan, relaxed_plan::Explained};
-use crate::motives::{AimId, Asset};
 
 /// What a step is charged if it leads to no goal. It is no dead end: another step might do instead.
 const UNEXPLAINED: Cost = 100;

@@ -5,10 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use storyloom_story::{
     Moment, Rules,
-    ground::{Formula, Lit, OpId, Rule, Simulator, Task},
+    ground::{AimId, Formula, Lit, Motives, OpId, Rule, Simulator, Task},
 };
-
-use crate::motives::{AimId, Motives};
 
 /// A literal, a step, or a part of a condition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

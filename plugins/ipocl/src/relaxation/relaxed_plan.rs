@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 use storyloom_story::{
     ThingId,
-    ground::{Formula, Lit, OpId},
+    ground::{AimId, Formula, Lit, OpId},
 };
 
 use super::{Cost, Costs, NEVER, Node, chain::Chains, graph::Gate};
-use crate::{grounding::Grounding, motives::AimId};
+use crate::grounding::Grounding;
 
 /// What a new character is taken to add to a plan, since a whole frame may come with one step.
 const STRANGER: Cost = 30;

@@ -1,6 +1,6 @@
 //! Worlds too large to ground.
 
-use storyloom_ipocl::{NoStory, Obstacle, Planner, Search};
+use storyloom_ipocl::{NoStory, Planner, Search};
 use storyloom_story::{Constraint, Demand, Effort, Halt, NamedStep, Rules, World};
 
 use crate::{read, settings, tell};
@@ -83,10 +83,7 @@ fn episodes_keep_the_authors_order() {
 #[test]
 fn a_large_world_with_an_unreachable_ending_is_proven_to_have_no_story() {
     let verdict = tell(&world("(has p0 t60)"), settings(Rules::Intentional, Search::Auto, 0));
-    assert_eq!(
-        verdict.unwrap_err(),
-        NoStory::Unreachable("(has p0 t60)".into(), Obstacle::MeansOrMotive)
-    );
+    assert_eq!(verdict.unwrap_err(), NoStory::Unreachable("(has p0 t60)".into()));
 }
 
 #[test]

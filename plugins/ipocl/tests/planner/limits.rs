@@ -1,6 +1,6 @@
 //! The planner says which limit ran out, and claims no more than it has proven.
 
-use storyloom_ipocl::{NoStory, Obstacle, Planner, Search, Settings};
+use storyloom_ipocl::{NoStory, Planner, Search, Settings};
 use storyloom_story::{Constraint, Demand, Effort, Halt, Rules, World};
 
 use crate::{read, settings, tell};
@@ -49,13 +49,13 @@ fn a_search_stops_at_its_limit_on_memory_or_when_told_to() {
 }
 
 #[test]
-fn want_of_a_motive_is_told_apart_from_want_of_a_means() {
+fn what_lacks_a_motive_or_a_means_is_unreachable() {
     let domain = "(define (domain it) (:constants ada) (:predicates (done) (never))
       (:action do :agents (ada) :effect (done)))";
-    for (goal, obstacle) in [("(done)", Obstacle::Motive), ("(never)", Obstacle::Means)] {
+    for goal in ["(done)", "(never)"] {
         let world = read(domain, &format!("(define (problem it) (:goal {goal}))"));
         let verdict = tell(&world, settings(Rules::Intentional, Search::Auto, 0));
-        assert_eq!(verdict.unwrap_err(), NoStory::Unreachable(goal.to_owned(), obstacle));
+        assert_eq!(verdict.unwrap_err(), NoStory::Unreachable(goal.to_owned()));
     }
 }
 
@@ -99,12 +99,12 @@ fn plan_space_search_keeps_opposed_frames_apart_and_admits_that_this_is_no_proof
 }
 
 #[test]
-fn a_constraint_that_stands_in_the_way_is_blamed() {
+fn what_only_forbidden_steps_lead_to_is_unreachable() {
     let mut world = switches(2, ALL_ON);
     let never = Demand::Never(world.parse_moments("(throw)").unwrap().remove(0));
     world.constraints.push(Constraint { demand: never, origin: None });
     let verdict = tell(&world, settings(Rules::Causal, Search::Auto, 0));
-    assert_eq!(verdict.unwrap_err(), NoStory::Unreachable("(on s0)".into(), Obstacle::Constraint));
+    assert_eq!(verdict.unwrap_err(), NoStory::Unreachable("(on s0)".into()));
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn a_world_with_a_trigger_and_no_actions_has_no_story() {
       (:axiom :context (lit) :implies (and (lit) (not (lit)))))";
     let world = read(domain, "(define (problem it) (:init (lit)) (:goal (warm)))");
     let verdict = tell(&world, settings(Rules::Causal, Search::Auto, 0));
-    assert_eq!(verdict.unwrap_err(), NoStory::Unreachable("(warm)".into(), Obstacle::Means));
+    assert_eq!(verdict.unwrap_err(), NoStory::Unreachable("(warm)".into()));
 }
 
 #[test]

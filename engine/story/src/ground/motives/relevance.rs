@@ -8,33 +8,39 @@ use std::{collections::VecDeque, rc::Rc};
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
-use storyloom_story::{
+
+use super::{Aim, AimId, Asset, Motives};
+use crate::{
     Effort, Halt, Rules,
     ground::{Formula, Lit, Minds, OpId, Reach, Task},
 };
 
-use super::{Aim, AimId, Asset, Motives};
-
-/// The task with only the steps that could have a motive, and what they could be for.
-pub fn usable(
-    task: &Rc<Task>,
-    minds: &Minds,
-    rules: Rules,
-    effort: &mut Effort,
-) -> Result<(Rc<Task>, Motives), Halt> {
-    let mut task = Rc::clone(task);
-    loop {
-        let motives = Motives::new(&task, minds, rules, effort)?;
-        let (usable, _) = motives.reachable(&task, rules != Rules::Causal, effort)?;
-        if usable.len() == task.operators.len() {
-            return Ok((task, motives));
-        }
-        task = Rc::new(task.only(&usable));
-    }
-}
-
 impl Motives {
-    fn new(task: &Task, minds: &Minds, rules: Rules, effort: &mut Effort) -> Result<Self, Halt> {
+    /// The task with only the steps that could have a motive, and what they could be for.
+    pub fn usable(
+        task: &Rc<Task>,
+        minds: &Minds,
+        rules: Rules,
+        effort: &mut Effort,
+    ) -> Result<(Rc<Task>, Self), Halt> {
+        let mut task = Rc::clone(task);
+        loop {
+            let motives = Self::new(&task, minds, rules, effort)?;
+            let (usable, _) = motives.reachable(&task, rules != Rules::Causal, effort)?;
+            if usable.len() == task.operators.len() {
+                return Ok((task, motives));
+            }
+            task = Rc::new(task.only(&usable));
+        }
+    }
+
+    /// What each step could be for, if all the others could be taken.
+    pub fn new(
+        task: &Task,
+        minds: &Minds,
+        rules: Rules,
+        effort: &mut Effort,
+    ) -> Result<Self, Halt> {
         let mut motives = Self::default();
         motives.index(task);
         if rules != Rules::Causal {
