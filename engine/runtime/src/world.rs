@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use storyloom_script::{Options, Script, Sources, load_words, load_world};
-use storyloom_story::{World, pddl};
+use storyloom_story::{Problems, World, pddl};
 use storyloom_text::read_text;
 
 use crate::{Engine, Error, Result, bundled::find_script};
@@ -25,9 +25,7 @@ impl OpenedWorld {
         let world = self.world.and_then(|world| {
             let loaded = load_words(&Script::File(file.to_owned()), sandbox, world);
             sources.extend(loaded.sources);
-            let world = loaded.world?;
-            storyloom_narrate::check(&world)?;
-            Ok(world)
+            worded(loaded.world, loaded.draft)
         });
         Self { world, sources }
     }
@@ -52,33 +50,38 @@ impl Engine {
     ) -> Result<World> {
         let is = |kind: &str| name.extension().is_some_and(|it| it.eq_ignore_ascii_case(kind));
         let file = name.to_string_lossy();
-        let world = match problem {
+        match problem {
             Some(_) if is("lua") => {
-                return Err(Error::Usage(format!(
-                    "{file} is Lua, and only PDDL has a problem file"
-                )));
+                Err(Error::Usage(format!("{file} is Lua, and only PDDL has a problem file")))
             }
             None if is("pddl") && name.is_file() => {
-                return Err(Error::Usage(format!("{file} is PDDL, and needs `--problem FILE`")));
+                Err(Error::Usage(format!("{file} is PDDL, and needs `--problem FILE`")))
             }
             Some(problem) => {
                 let encoding = self.settings.encoding.unwrap_or_default();
-                pddl::read(
+                Ok(pddl::read(
                     pddl::Source { file: &file, text: &read_text(name, encoding)? },
                     pddl::Source {
                         file: &problem.to_string_lossy(),
                         text: &read_text(problem, encoding)?,
                     },
-                )?
+                )?)
             }
             None => {
                 let loaded = load_world(&find_script(name, self.bundle.worlds, "world")?, sandbox);
                 sources.extend(loaded.sources);
-                loaded.world?
+                worded(loaded.world, loaded.draft)
             }
-        };
-
-        storyloom_narrate::check(&world)?;
-        Ok(world)
+        }
     }
+}
+
+/// Checks a script's templates too, even where it has other mistakes.
+fn worded(world: std::result::Result<World, Problems>, draft: Option<World>) -> Result<World> {
+    let faults = world.iter().chain(&draft).find_map(|it| storyloom_narrate::check(it).err());
+    let Some(Problems(faults)) = faults else { return Ok(world?) };
+    let mut problems = world.err().map_or_else(Vec::new, |it| it.0);
+    problems.extend(faults);
+    problems.sort_by_key(|it| it.origin.clone().map(|at| (at.file, at.line)));
+    Err(Problems(problems).into())
 }

@@ -9,16 +9,26 @@ use super::{library::WITHHELD, origin, require::Loader};
 
 type MakeValue = dyn Fn(&Lua, String) -> mlua::Result<Value>;
 
-/// Makes the value of a misspelt global, in a sandbox that goes on past one.
+/// Makes the value of a misspelt global or key, in a sandbox that goes on past one.
 pub(super) struct StandIn(pub Rc<MakeValue>);
+
+/// Reports a wrong name, and stops the script unless the sandbox goes on past one.
+fn misspelt(lua: &Lua, message: String) -> mlua::Result<Value> {
+    match lua.app_data_ref::<StandIn>().map(|stand_in| stand_in.0.clone()) {
+        Some(stand_in) => stand_in(lua, message),
+        None => Err(Error::runtime(message)),
+    }
+}
 
 /// Gives scripts `strict` and `check_keys`, so that a module can hold its users to the same.
 pub(super) fn install(lua: &Lua) -> mlua::Result<()> {
     let strict = |lua: &Lua, (table, what): (Table, Option<String>)| {
         make_strict(lua, &table, what.as_deref().unwrap_or("the table")).map(|()| table)
     };
-    let check = |_: &Lua, (table, what, known): (Table, String, Vec<String>)| {
-        check_keys(&table, &what, &known.iter().map(String::as_str).collect::<Vec<_>>())
+    let check = |lua: &Lua, (table, what, known): (Table, String, Vec<String>)| {
+        let known = Vec::from_iter(known.iter().map(String::as_str));
+        let mut unknown = unknown_keys(&table, &what, &known).into_iter();
+        unknown.try_for_each(|message| misspelt(lua, message).map(drop))
     };
     lua.globals().set("strict", lua.create_function(strict)?)?;
     lua.globals().set("check_keys", lua.create_function(check)?)
@@ -37,11 +47,7 @@ pub(super) fn environment(lua: &Lua, loader: Rc<Loader>) -> mlua::Result<Table> 
         let mut known = origin(lua).map(|at| loader.locals(&at)).unwrap_or_default();
         known.extend(names(&own).into_iter().chain(names(&lua.globals())));
         let hint = did_you_mean(&name, known.iter().map(String::as_str).filter(|&k| k != name));
-        let message = format!("`{name}` is not defined{hint}");
-        match lua.app_data_ref::<StandIn>().map(|stand_in| stand_in.0.clone()) {
-            Some(stand_in) => stand_in(lua, message),
-            None => Err(Error::runtime(message)),
-        }
+        misspelt(lua, format!("`{name}` is not defined{hint}"))
     })?;
     let write = lua.create_function(|lua, (own, name, value): (Table, String, Value)| {
         if lua.globals().contains_key(name.as_str())? {
@@ -61,12 +67,12 @@ pub(super) fn environment(lua: &Lua, loader: Rc<Loader>) -> mlua::Result<Table> 
 /// Makes it an error to read a key that the table lacks. Messages call the table `what`.
 pub fn make_strict(lua: &Lua, table: &Table, what: &str) -> mlua::Result<()> {
     let what = what.to_owned();
-    let missing = lua.create_function(move |_, (table, key): (Table, Value)| {
+    let missing = lua.create_function(move |lua, (table, key): (Table, Value)| {
         // `ipairs` finds the end of a list by reading past it.
-        let Value::String(key) = key else { return Ok(()) };
+        let Value::String(key) = key else { return Ok(Value::Nil) };
         let key = key.to_string_lossy();
         let hint = did_you_mean(&key, names(&table).iter().map(String::as_str));
-        Err(Error::runtime(format!("{what} has no `{key}`{hint}")))
+        misspelt(lua, format!("{what} has no `{key}`{hint}"))
     })?;
     table.set_metatable(Some(lua.create_table_from([("__index", missing)])?))
 }

@@ -24,6 +24,8 @@ pub(crate) use draft::{Call, Draft};
 pub struct Loaded {
     /// The checked world, or all that was found wrong with it.
     pub world: Result<World, Problems>,
+    /// If it is wrong, as much as was declared, in which a caller may find further mistakes.
+    pub draft: Option<World>,
     /// The files that were read or looked for.
     pub sources: Sources,
 }
@@ -53,7 +55,9 @@ pub(crate) fn run(
 ) -> Loaded {
     let sandbox = match Sandbox::new(script, options) {
         Ok(sandbox) => sandbox,
-        Err(problems) => return Loaded { world: Err(problems), sources: Sources::default() },
+        Err(problems) => {
+            return Loaded { world: Err(problems), draft: None, sources: Sources::default() };
+        }
     };
     sandbox.survive_typos({
         let draft = draft.clone();
@@ -63,5 +67,7 @@ pub(crate) fn run(
         Ok(()) => sandbox.run(),
         Err(error) => Err(crate::sandbox::cannot_start(error)),
     };
-    Loaded { world: draft.finish(ran), sources: sandbox.sources() }
+    let world = draft.finish(ran);
+    let draft = world.is_err().then(|| draft.world().clone());
+    Loaded { world, draft, sources: sandbox.sources() }
 }

@@ -23,11 +23,23 @@ impl World {
     /// too large to run, a trigger that never stops firing at the start, and constraints that
     /// contradict themselves.
     pub fn check(&self) -> Result<(), Problems> {
+        let mut problems = self.misshapen();
+        if problems.is_empty() {
+            let simulator = Simulator::new(self)?;
+            problems = contradictions::repeated_moments(&simulator);
+            problems.extend(contradictions::crossed_lengths(&simulator));
+        }
+        problems.dedup();
+        if problems.is_empty() { Ok(()) } else { Err(Problems(problems)) }
+    }
+
+    /// What [`Self::check`] finds without running the world, and so even in a part of one.
+    pub(crate) fn misshapen(&self) -> Vec<Problem> {
         if let Some(kind) = self.kinds.get(MOST_KINDS) {
-            return Err(Problem::at(&kind.origin, format!("over {MOST_KINDS} kinds")).into());
+            return vec![Problem::at(&kind.origin, format!("over {MOST_KINDS} kinds"))];
         }
         if let Some(thing) = self.things.get(MOST_THINGS) {
-            return Err(Problem::at(&thing.origin, format!("over {MOST_THINGS} things")).into());
+            return vec![Problem::at(&thing.origin, format!("over {MOST_THINGS} things"))];
         }
         let lineages = (0..self.kinds.len()).map(|kind| self.lineage(KindId(kind))).collect();
         let mut checker = Checker {
@@ -41,13 +53,7 @@ impl World {
         checker.names();
         checker.bodies();
         checker.constraints();
-        if checker.problems.is_empty() {
-            let simulator = Simulator::new(self)?;
-            checker.problems = contradictions::repeated_moments(&simulator);
-            checker.problems.extend(contradictions::crossed_lengths(&simulator));
-        }
-        checker.problems.dedup();
-        if checker.problems.is_empty() { Ok(()) } else { Err(Problems(checker.problems)) }
+        checker.problems
     }
 }
 

@@ -26,7 +26,7 @@ pub(super) struct Reader {
     pub things: FxHashMap<String, ThingId>,
     /// The variables in scope.
     pub scope: Vec<Param>,
-    problems: Vec<Problem>,
+    pub problems: Vec<Problem>,
 }
 
 impl Reader {

@@ -115,8 +115,13 @@ impl Reader {
             );
         }
         let predicate = self.world.predicate_named(name, args.len());
+        let terms = self.each(args, |this, arg| this.term(arg));
         let predicate = predicate.map_err(|message| written.problem(message))?;
-        Ok(Fact { predicate, args: self.each(args, |this, arg| this.term(arg)) })
+        // A fact that has lost an argument is left out, so that its arity is not blamed too.
+        match self.problems.pop_if(|_| terms.len() < args.len()) {
+            Some(problem) => Err(problem),
+            None => Ok(Fact { predicate, args: terms }),
+        }
     }
 
     pub(super) fn term(&self, written: &Sexp) -> Result<Term, Problem> {

@@ -35,6 +35,10 @@ pub fn read(domain: Source, problem: Source) -> Result<World, Problems> {
         world.check()?;
         return Ok(world);
     }
+    // An object whose type was misspelt would fit nowhere.
+    if world.things.iter().all(|thing| !thing.kinds.is_empty()) {
+        problems.extend(world.misshapen());
+    }
     problems.dedup();
     Err(Problems(problems))
 }
