@@ -23,7 +23,7 @@ use phrasebook::Phrasebook;
 pub use phrasebook::check;
 pub use read::{Doubt, Reader, Reading, Trouble};
 use realise::Realiser;
-pub use realise::{Length, Node};
+pub use realise::{Glossary, Length, Mention, Node};
 pub use storyloom_quest::Category;
 use style::Voice;
 pub use style::{Style, Tense};

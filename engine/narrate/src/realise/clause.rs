@@ -18,6 +18,10 @@ use crate::{
 pub enum Filler<'a> {
     /// Several are joined with `and`.
     Things(Vec<ThingId>),
+    /// Anything that this noun names: `some room`.
+    Any(&'a str),
+    /// A goal that is left open: `do something`.
+    AnyAim,
     /// A goal, as what someone is to do: `get him the lamp`.
     Aim(Vec<Truth<'a>>, Option<ThingId>),
     /// A goal, as what someone wants: `to marry her`, `the gate to be open`.
@@ -130,6 +134,8 @@ impl<'a> Realiser<'a> {
                     self.page.mention(thing, case, named || things.len() > 1);
                 }
             }
+            Filler::Any(noun) => self.page.mention_any(noun, case),
+            Filler::AnyAim => self.page.write("do something"),
             Filler::Aim(goal, agent) => self.aims(goal, *agent),
             Filler::Wish(goal, who) => self.wish(goal, *who),
             Filler::Clauses(clauses) => self.clauses(clauses),

@@ -3,6 +3,7 @@
 mod clause;
 mod events;
 mod filler;
+mod glossary;
 mod page;
 mod question;
 mod states;
@@ -13,6 +14,7 @@ use rustc_hash::FxHashMap;
 use storyloom_story::{Plan, PredicateId, ThingId};
 
 pub use filler::Length;
+pub use glossary::{Glossary, Mention};
 pub use question::Node;
 
 use crate::{

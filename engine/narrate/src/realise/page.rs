@@ -139,6 +139,15 @@ impl<'a> Page<'a> {
         }
     }
 
+    /// Mentions no thing in particular: `some room`.
+    pub fn mention_any(&mut self, noun: &str, case: Case) {
+        let name = format!("some {noun}");
+        let name = if case == Case::Possessive { nouns::possessive(&name, false) } else { name };
+        let text = if self.ends_in_determiner() { self.bare(&name) } else { name };
+        self.write(&text);
+        self.mention = Some((self.sentence.text.len(), case));
+    }
+
     fn name(&mut self, thing: ThingId, case: Case, determined: bool) -> String {
         let member = self.cast.member(thing);
         let is_new = !self.introduced.contains_key(&thing);
