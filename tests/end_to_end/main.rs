@@ -6,6 +6,7 @@ mod benchmarks;
 mod conflict;
 mod constraining;
 mod corpora;
+mod diagnosing;
 mod evaluating;
 mod experimenting;
 mod extending;

@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod flags;
 mod progress;
+mod record;
 mod report;
 mod watch;
 
@@ -21,7 +22,7 @@ use console::Console;
 enum Command {
     /// Tell a story of a world, or have a text model write one
     Tell(tell::Args),
-    /// Check a world, and whether a story is valid in it
+    /// Check a world, say why it has no story, or check whether a story is valid in it
     Check(check::Args),
     /// List a story's QUEST questions and answers, answer one, or draw its structure
     Quest(quest::Args),

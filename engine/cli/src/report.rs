@@ -3,7 +3,7 @@
 use std::{collections::HashMap, path::Path};
 
 use storyloom_runtime::{Error, Observer};
-use storyloom_story::Origin;
+use storyloom_story::{Origin, Problem};
 
 pub const INTERRUPTED: u8 = 130;
 
@@ -29,10 +29,14 @@ pub fn show(error: &Error, observer: &dyn Observer) {
     if matches!(error, Error::Exhausted(_) | Error::Limit(_) | Error::Interrupted) {
         return observer.log(&error.to_string());
     }
-    let problems = error.problems();
+    list("error", &error.problems(), observer);
+}
+
+/// Shows each problem under a label, with its source line.
+pub fn list(label: &str, problems: &[Problem], observer: &dyn Observer) {
     let mut sources = HashMap::new();
     for problem in problems.iter().take(MOST_PROBLEMS) {
-        observer.log(&format!("error: {problem}"));
+        observer.log(&format!("{label}: {problem}"));
         let Some(Origin { file, line }) = &problem.origin else { continue };
         let source = sources.entry(file).or_insert_with(|| source(Path::new(&**file)));
         if let Some(text) = line.checked_sub(1).and_then(|index| source.lines().nth(index)) {

@@ -115,7 +115,7 @@ impl Generator {
     }
 
     /// The same plugin and model, opened on another world.
-    pub(crate) fn in_world(&self, world: World) -> Self {
+    pub fn in_world(&self, world: World) -> Self {
         self.reopen(Some(Arc::new(world)), self.pool.as_ref().map(|pool| &pool.workers))
     }
 

@@ -23,7 +23,7 @@ impl Default for History {
 
 impl History {
     /// The steps, if each can happen in this world and none breaks a constraint.
-    pub(crate) fn steps(&self, world: &World, settings: &Settings) -> Result<Vec<Step>> {
+    pub fn steps(&self, world: &World, settings: &Settings) -> Result<Vec<Step>> {
         let (origin, steps) = match self {
             Self::Steps(steps) if steps.is_empty() => return Ok(Vec::new()),
             Self::Steps(steps) => (None, steps.iter().map(|it| world.parse_step(it)).collect()),

@@ -3,12 +3,15 @@
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use serde::Serialize;
-use storyloom_runtime::{Engine, Error, Result, Settings, parse_seconds};
-use storyloom_story::{Problem, Rules};
+use storyloom_author::{Review, review};
+use storyloom_runtime::{Engine, Error, Observer, Result, Settings, parse_seconds};
+use storyloom_story::Rules;
 
 use crate::{
     console::Console,
     flags::{Reading, Shaping, Wording},
+    record::{self, DiagnosisRecord, ProblemRecord},
+    report,
 };
 
 #[derive(clap::Args)]
@@ -29,7 +32,7 @@ pub struct Args {
     shaping: Shaping,
     #[command(flatten)]
     wording: Wording,
-    /// Give up judging after this long [default: 60]
+    /// Give up judging, or looking for a story, after this long [default: 60, or 1 with no --story]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     time_limit: Option<Duration>,
     #[command(flatten)]
@@ -44,35 +47,34 @@ struct Verdict<'a> {
     /// None if it was not decided.
     valid: Option<bool>,
     problems: Vec<ProblemRecord<'a>>,
-}
-
-#[derive(Serialize)]
-struct ProblemRecord<'a> {
-    message: &'a str,
-    file: Option<&'a str>,
-    line: Option<usize>,
+    warnings: Vec<ProblemRecord<'a>>,
+    diagnosis: Option<DiagnosisRecord<'a>>,
 }
 
 pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
     let outcome = check(args, console);
+    let review = outcome.as_ref().ok().and_then(|(_, review)| review.as_ref());
+    let warnings = review.map_or(&[][..], |review| &review.warnings);
+    let diagnosis = review.and_then(|review| review.diagnosis.as_ref());
     if args.json {
         let problems = outcome.as_ref().err().map(Error::problems).unwrap_or_default();
-        let problems = problems.iter().map(|Problem { message, origin }| ProblemRecord {
-            message,
-            file: origin.as_ref().map(|origin| &*origin.file),
-            line: origin.as_ref().map(|origin| origin.line),
-        });
         let decided = !matches!(outcome, Err(Error::Limit(_) | Error::Interrupted));
-        let valid = decided.then_some(outcome.is_ok());
-        console.print_json(&Verdict { valid, problems: problems.collect() });
-    } else if let Ok(verdict) = &outcome {
+        console.print_json(&Verdict {
+            valid: decided.then_some(outcome.is_ok()),
+            problems: record::problems(&problems),
+            warnings: record::problems(warnings),
+            diagnosis: diagnosis.map(record::diagnosis),
+        });
+    } else if let Ok((verdict, _)) = &outcome {
+        report::list("warning", warnings, &**console);
         console.print(verdict);
+        diagnosis.iter().for_each(|diagnosis| console.log(&diagnosis.to_string()));
     }
     outcome.map(drop)
 }
 
-/// Says in words what was found valid.
-fn check(args: &Args, console: &Arc<Console>) -> Result<String> {
+/// Says in words what was found valid, and reviews a world that comes with no story.
+fn check(args: &Args, console: &Arc<Console>) -> Result<(String, Option<Review>)> {
     let flags = Settings {
         rules: args.rules,
         style: args.wording.style.clone(),
@@ -87,12 +89,14 @@ fn check(args: &Args, console: &Arc<Console>) -> Result<String> {
     engine.style(None, &console.sandbox(), &mut Default::default())?;
     let world = args.shaping.constraints().apply(world)?;
     let Some(story) = &args.story else {
-        return Ok(format!("{} is a valid world", args.world.display()));
+        let review = console.patiently(|| review(&engine, &world, &**console))?;
+        return Ok((format!("{} is a valid world", args.world.display()), Some(review)));
     };
     let rules = engine.settings().rules_for(&world);
     let history = args.shaping.history();
-    Ok(match console.patiently(|| engine.check(&world, story, &history, &**console))? {
+    let verdict = match console.patiently(|| engine.check(&world, story, &history, &**console))? {
         1 => format!("the story is valid under the {rules} rules"),
         count => format!("all {count} stories are valid under the {rules} rules"),
-    })
+    };
+    Ok((verdict, None))
 }

@@ -10,6 +10,7 @@ use storyloom_story::{PlanRecord, Rules, World};
 use crate::{
     console::Console,
     flags::{self, Calling, Choosing, Shaping, Wording},
+    record,
     watch::{self, Run},
 };
 
@@ -127,5 +128,14 @@ fn tell(args: &Args, engine: &Engine, run: &mut Run, console: &Arc<Console>) -> 
         }
     };
     let params = Params { style, ..args.calling.params(engine) };
-    run.request(|| generator.tell(&tell, &params, &**console, print))
+    let told = run
+        .request(|| storyloom_author::tell(engine, &generator, &tell, &params, &**console, print));
+    let Some(diagnosis) = told? else { return Ok(()) };
+    let outcome = diagnosis.outcome();
+    if outcome.is_ok() {
+        console.log(&diagnosis.to_string());
+    } else if args.json {
+        console.print_json(&BTreeMap::from([("diagnosis", record::diagnosis(&diagnosis))]));
+    }
+    outcome
 }

@@ -43,7 +43,7 @@ impl Generator {
     }
 
     /// Hands over each plan once it has been validated, with each thread of it together.
-    pub(crate) fn find_plans(
+    pub fn find_plans(
         &self,
         world: &World,
         tell: &Tell,

@@ -1,0 +1,167 @@
+//! Parts of a world that can play no part in any story, and so look like slips.
+
+use std::collections::BTreeSet;
+
+use storyloom_story::{
+    ActionId, Atom, AtomPattern, Condition, Effect, Effort, GoalPattern, Halt, Moment, Problem,
+    Rules, StepPattern, ThingId, Value, World, ground::Simulator,
+};
+
+use crate::{
+    chain::Chain,
+    diagnosis::beginning,
+    outlook::{Level, Outlook, Pattern, Range, View},
+    words::Words,
+};
+
+/// The work allowed for each sort of warning.
+const WARNING: u64 = 20_000_000;
+
+/// Each action that can never happen, character with no possible motive and fact that nothing
+/// reads, in the order of their lines. Each is proven, so a large world may get fewer than its due.
+pub fn warnings(world: &World, rules: Rules, effort: &mut Effort) -> Result<Vec<Problem>, Halt> {
+    let simulator = Simulator::new(world)?;
+    let start = simulator.start().clone();
+    warnings_in(&Outlook::new(simulator, start, rules, effort)?, effort)
+}
+
+/// The same, given the outlook from the start.
+pub(crate) fn warnings_in(outlook: &Outlook, effort: &mut Effort) -> Result<Vec<Problem>, Halt> {
+    let (words, mut found) = (Words::new(outlook.world), unread_facts(outlook.world));
+    if let Some(view) = outlook.view(Level::Possible, effort)? {
+        effort.within(WARNING, |it| dead_actions(outlook, &view, &words, &mut found, it))?;
+        if outlook.rules != Rules::Causal {
+            effort.within(WARNING, |it| idle_characters(outlook, &view, &words, &mut found, it))?;
+        }
+    }
+    found.sort_by_key(|it| it.origin.clone().map(|at| (at.file, at.line)));
+    Ok(found)
+}
+
+fn dead_actions(
+    outlook: &Outlook,
+    view: &View,
+    words: &Words,
+    found: &mut Vec<Problem>,
+    effort: &mut Effort,
+) -> Result<(), Halt> {
+    let chain = Chain::new(outlook, view, words, beginning(0));
+    for (index, action) in outlook.world.actions.iter().enumerate() {
+        let steps = StepPattern { action: ActionId(index), args: Vec::new() };
+        let is_pointless = outlook.grounded.as_ref().is_some_and(|it| {
+            let mut ops = it.task.ops().filter(|&op| steps.matches(&it.task[op].operator.step));
+            ops.all(|op| it.is_pointless(op))
+        });
+        let why = chain.why_never(&steps, effort)?.or_else(|| {
+            is_pointless.then(|| "one of its actors always lacks a goal that it serves".to_owned())
+        });
+        let message = why.map(|why| format!("`{}` can never happen: {why}", action.name));
+        found.extend(message.map(|message| Problem::at(&action.origin, message)));
+    }
+    Ok(())
+}
+
+/// Those who might act, if only they had a reason.
+fn idle_characters(
+    outlook: &Outlook,
+    view: &View,
+    words: &Words,
+    found: &mut Vec<Problem>,
+    effort: &mut Effort,
+) -> Result<(), Halt> {
+    let (mut able, mut moved) = (BTreeSet::<ThingId>::new(), BTreeSet::new());
+    if let Some(grounded) = &outlook.grounded {
+        for op in grounded.task.ops() {
+            let actors = &grounded.task[op].operator.actors;
+            able.extend(actors);
+            moved.extend(actors.iter().filter(|&&it| !grounded.is_pointless_for(op, it)));
+        }
+    } else {
+        able = outlook.actors(&view.prospects, effort)?;
+    }
+    for &character in able.difference(&moved) {
+        let who = words.thing(character);
+        let why = match view.prospects.allows(&Pattern::motive(Range::one(character)), effort)? {
+            false => format!("nothing gives {who} a goal"),
+            true if outlook.grounded.is_none() => continue,
+            true => {
+                format!("nothing that {who} can do serves a goal that {who} can have and reach")
+            }
+        };
+        let message = format!("{who} can never act, for want of a motive: {why}");
+        found.push(Problem::at(&outlook.world[character].origin, message));
+    }
+    Ok(())
+}
+
+fn unread_facts(world: &World) -> Vec<Problem> {
+    let mut read = Read(vec![false; world.predicates.len()]);
+    read.effects(&world.start);
+    read.condition(&world.ending);
+    let actions = world.actions.iter().map(|it| (&it.precondition, &it.effects));
+    for (needs, makes) in
+        actions.chain(world.triggers.iter().map(|it| (&it.condition, &it.effects)))
+    {
+        read.condition(needs);
+        read.effects(makes);
+    }
+    for moment in world.constraints.iter().flat_map(|it| it.demand.moments()) {
+        match moment {
+            Moment::State(condition) => read.condition(condition),
+            Moment::Event(pattern) => {
+                for arg in pattern.args.iter().flatten() {
+                    if let Value::Goal(goal) = arg {
+                        read.0[goal.atom.predicate.0] = true;
+                    }
+                }
+            }
+        }
+    }
+    let unread = world.predicates.iter().zip(read.0).filter(|(_, is_read)| !is_read);
+    let warnings = unread.map(|(fact, _)| {
+        let message = format!("no condition, goal or constraint names the fact `{}`", fact.name);
+        Problem::at(&fact.origin, message)
+    });
+    warnings.collect()
+}
+
+/// For each predicate, whether a condition or a goal names it.
+struct Read(Vec<bool>);
+
+impl Read {
+    fn condition(&mut self, condition: &Condition) {
+        match condition {
+            Condition::Atom(Atom::Fact(fact), _) => self.0[fact.predicate.0] = true,
+            Condition::Atom(atom, _) => self.goal(atom),
+            Condition::Goal(_) | Condition::Equal(..) => {}
+            Condition::All(parts) | Condition::Any(parts) => {
+                parts.iter().for_each(|part| self.condition(part));
+            }
+            Condition::Not(inner) | Condition::ForAll(_, inner) | Condition::Exists(_, inner) => {
+                self.condition(inner);
+            }
+        }
+    }
+
+    fn effects(&mut self, effects: &[Effect]) {
+        for effect in effects {
+            match effect {
+                Effect::Assert(literal, _) => self.goal(&literal.atom),
+                Effect::Goal(_) => {}
+                Effect::When(condition, inner) => {
+                    self.condition(condition);
+                    self.effects(inner);
+                }
+                Effect::ForAll(_, inner) => self.effects(inner),
+            }
+        }
+    }
+
+    fn goal(&mut self, atom: &AtomPattern) {
+        if let Atom::Intends { goal, .. } | Atom::Delegated { goal, .. } = atom
+            && let GoalPattern::Literals(parts) = goal
+        {
+            parts.iter().for_each(|part| self.0[part.atom.predicate.0] = true);
+        }
+    }
+}
