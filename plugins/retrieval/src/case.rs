@@ -39,8 +39,12 @@ impl Case {
 
     /// Whether its story is known not to have had a word before it.
     pub fn introduces(&self, word: &str) -> bool {
-        self.passage.first == self.passage.story.start
-            && !self.earlier().any(|(text, _)| text.contains(word))
+        self.passage.first == self.passage.story.start && !self.follows(word)
+    }
+
+    /// Whether the sentences that were read before it have a word.
+    pub fn follows(&self, word: &str) -> bool {
+        self.earlier().any(|(text, _)| text.contains(word))
     }
 
     /// The story up to it, as far back as was read.

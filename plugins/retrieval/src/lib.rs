@@ -13,6 +13,7 @@ mod gather;
 mod index;
 mod model;
 mod options;
+mod regulars;
 mod rerank;
 mod suggest;
 mod terms;

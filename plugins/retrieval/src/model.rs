@@ -13,6 +13,7 @@ use crate::{
     english::Person,
     error::Error,
     index::{Index, damage},
+    regulars::Regulars,
     rerank::Weights,
     terms::Term,
 };
@@ -22,7 +23,7 @@ const MANIFEST: &str = "retrieval.json";
 const LEARNT: &str = "learnt.json";
 
 /// Raised whenever a file's layout, the terms of a text or the reranker's features change.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 
 /// How many of the corpus's commonest names may stand in for the writer's.
 const PEOPLE: usize = 64;
@@ -45,12 +46,14 @@ struct Version {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Learnt {
     pub lexicon: Lexicon,
+    pub regulars: Regulars,
     pub weights: Weights,
 }
 
 pub struct Model {
     pub index: Index,
     pub lexicon: Lexicon,
+    pub regulars: Regulars,
     pub weights: Weights,
     /// The commonest names whose gender is known.
     pub people: Vec<(Term, Person)>,
@@ -112,9 +115,9 @@ impl Model {
         Ok(Self::new(manifest.index(folder)?, learnt))
     }
 
-    pub fn new(index: Index, Learnt { lexicon, weights }: Learnt) -> Self {
+    pub fn new(index: Index, Learnt { lexicon, regulars, weights }: Learnt) -> Self {
         let people = lexicon.people().into_iter();
         let people = people.filter_map(|(name, gender)| Some((Term::new(name), gender?.into())));
-        Self { index, people: people.take(PEOPLE).collect(), lexicon, weights }
+        Self { index, people: people.take(PEOPLE).collect(), lexicon, regulars, weights }
     }
 }

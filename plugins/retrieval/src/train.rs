@@ -13,6 +13,7 @@ use crate::{
     index::{Index, SentenceId, Writer},
     model::{Learnt, Manifest, Model, volume},
     options::Training,
+    regulars::Regulars,
     rerank,
 };
 
@@ -73,11 +74,13 @@ fn write(
     }
     if options.learn {
         let lexicon = learn_names(&index, host)?;
-        let model = Model::new(index.into_sample(), Learnt { lexicon, ..Learnt::default() });
+        let regulars = Regulars::learn(&index, &lexicon)?;
+        let names = Learnt { lexicon, regulars, ..Learnt::default() };
+        let model = Model::new(index.into_sample(), names);
         let weights = rerank::learn(&model, |done, all| {
             report(host, "training the reranker", "places", done, Some(all))
         })?;
-        learnt = Learnt { lexicon: model.lexicon, weights };
+        learnt = Learnt { lexicon: model.lexicon, regulars: model.regulars, weights };
     }
     Ok(manifest.write(out, &learnt)?)
 }

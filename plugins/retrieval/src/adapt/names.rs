@@ -16,6 +16,7 @@ use crate::{
         lists::{COMMON_VERBS, FUNCTION_WORDS, PREPOSITIONS, SPEECH_VERBS},
         verbs::{is_past, is_present},
     },
+    terms::Term,
 };
 
 /// A member of the cast who is less salient has dropped out of the story.
@@ -56,7 +57,7 @@ pub fn recast(rewrite: &mut Rewrite, case: &Case, voice: &Voice, lexicon: &Lexic
                 Some(None) if other.kind == Kind::Role => {
                     rewrite.set(at, &token.text.to_lowercase())
                 }
-                None if token.is_capitalised() => rewrite.flaws += 1,
+                None if token.is_capitalised() && !voice.awaits(token) => rewrite.flaws += 1,
                 _ => {}
             }
         }
@@ -76,15 +77,27 @@ pub fn recast(rewrite: &mut Rewrite, case: &Case, voice: &Voice, lexicon: &Lexic
             || voice.capitals.get(&token.stem).is_some_and(Option::is_some)
     };
     roles.retain(|role| {
-        !role.mentions.iter().all(|it| sentence.tokens[it.clone()].iter().all(is_known))
+        let tokens = || role.mentions.iter().flat_map(|it| &sentence.tokens[it.clone()]);
+        let stays = tokens().all(|token| is_known(token) || voice.awaits(token));
+        if stays && !tokens().all(is_known) {
+            // A regular who is new to the draft brings their own pronouns.
+            for person in [Person::He, Person::She] {
+                rewrite.settled[person as usize] |= role.person.is_none_or(|own| own == person);
+            }
+        }
+        !stays
     });
     let is_named = |member: &Member| {
         let mut words = member.name.split(' ').filter(|word| word.starts_with(char::is_uppercase));
         words.any(|word| sentence.words().any(|token| token.bare() == word.trim_end_matches('.')))
     };
-    let mut free = Vec::from_iter(
-        voice.cast.iter().filter(|member| member.salience > REMEMBERED && !is_named(member)),
-    );
+    // Regulars play only themselves, so in their world no part goes to a `he` who may be one.
+    let is_regular =
+        |member: &Member| member.words().all(|word| voice.regulars.contains(&Term::new(word)));
+    let has_regulars = !voice.regulars.is_empty();
+    let mut free = Vec::from_iter(voice.cast.iter().filter(|member| {
+        member.salience > REMEMBERED && !is_named(member) && !(has_regulars && is_regular(member))
+    }));
     rewrite.flaws += roles.len().saturating_sub(MOST_ROLES);
     for role in &roles {
         // What is said of Winter or Rabbit is seldom true of a person.
@@ -92,7 +105,7 @@ pub fn recast(rewrite: &mut Rewrite, case: &Case, voice: &Voice, lexicon: &Lexic
         let fitted = !personified
             && role.mentions.iter().all(|mention| stands_free(sentence, mention))
             && (rename(rewrite, role, &mut free, voice, alone)
-                || make_pronoun(rewrite, role, voice));
+                || !has_regulars && make_pronoun(rewrite, role, voice));
         rewrite.flaws += usize::from(!fitted);
         rewrite.mended = true;
     }

@@ -1,11 +1,11 @@
 //! How a draft is told: its cast, point of view, tense and quotation marks.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use storyloom_text::names::{Cast, Character, Kind, Lexicon};
 
 use super::{Draft, REACH, nearness};
 use crate::{
-    english::{Form, Person, Quote, Sentence, Speech, lists, verbs::Tense},
+    english::{Form, Person, Quote, Sentence, Speech, Token, lists, verbs::Tense},
     terms::Term,
 };
 
@@ -17,6 +17,8 @@ pub struct Voice {
     pub cast: Vec<Member>,
     /// Each of its words, and whether that has a capital for being a name, a role or a place.
     pub capitals: FxHashMap<Term, Option<Kind>>,
+    /// The words of the corpus's [regulars](crate::regulars), if the draft is set among them.
+    pub regulars: FxHashSet<Term>,
     /// `I`, `we` or `you`, if the story is told so.
     pub narrator: Option<Person>,
     /// For each [`Person`], the [`nearness`] of the last word of narration that stands for one.
@@ -45,6 +47,12 @@ pub struct Member {
 }
 
 impl Member {
+    /// The capitalised words of the name.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        let words = storyloom_text::words(&self.name);
+        words.filter(|word| word.starts_with(char::is_uppercase))
+    }
+
     /// `Sam` is not named in `Same`.
     pub fn is_named_in(&self, text: &str) -> bool {
         let mut uses = text.match_indices(&self.name);
@@ -97,6 +105,7 @@ impl Voice {
         Self {
             capitals: capitals(&Vec::from_iter(all()), &cast),
             cast: members(&cast, distance),
+            regulars: FxHashSet::default(),
             narrator: [Person::I, Person::We, Person::You].into_iter().find(told_by),
             presence,
             tense: tense.filter(|&tense| in_tense(tense) > 0),
@@ -115,6 +124,13 @@ impl Voice {
                 token.text.chars().find(|c| matches!(c, '\'' | '’') && token.is_word())
             }),
         }
+    }
+
+    /// Whether a word names one of the regulars, whom the draft has yet to meet.
+    pub fn awaits(&self, word: &Token) -> bool {
+        word.is_capitalised()
+            && self.regulars.contains(&word.stem)
+            && self.capitals.get(&word.stem).is_none_or(Option::is_none)
     }
 
     /// From 0 to 1: how lately the narration had someone whom this person's pronouns could mean.

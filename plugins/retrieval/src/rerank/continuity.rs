@@ -2,7 +2,7 @@
 
 use std::io;
 
-use storyloom_text::english::nouns::is_plural;
+use storyloom_text::{english::nouns::is_plural, names::Kind};
 
 use super::Reranker;
 use crate::{
@@ -38,11 +38,15 @@ impl Reranker<'_> {
         let answers =
             sentence.narration().any(|(_, word)| matches!(word.text, "answered" | "replied"));
         let previous = |test: &dyn Fn(Form) -> bool| voice.previous.is_some_and(test);
+        let newcomers = Vec::from_iter(sentence.words().filter(|word| {
+            voice.awaits(word) && self.model.lexicon.kind(word.bare()) == Some(Kind::Person)
+        }));
         let absent = |person| {
             let named = |member: &Member| {
                 member.person == Some(person) && member.is_named_in(sentence.text)
             };
             form.has(person)
+                && newcomers.is_empty()
                 && voice.presence(person) < nearness(SCENE / 2)
                 && !voice.cast.iter().any(named)
                 && !sentence.words().any(|word| person_of(word.stem) == Some(person))
@@ -58,6 +62,8 @@ impl Reranker<'_> {
             voice.tense.zip(form.tense).is_some_and(|(ours, theirs)| ours != theirs),
             (under_way || voice.narrator.is_some()) && (absent(Person::He) || absent(Person::She)),
             self.lacks_group(sentence),
+            // A regular comes on stage by a sentence that brought them on in its own story.
+            newcomers.iter().any(|word| case.follows(word.bare())),
             voice.unattributed >= UNATTRIBUTED
                 && voice.speech.open.is_empty()
                 && sentence.narration().next().is_none(),
@@ -109,6 +115,9 @@ impl Reranker<'_> {
             for word in
                 words.take_while(|word| !FUNCTION_WORDS.has(word.stem) && !is_past(word.text))
             {
+                if self.voice.awaits(word) {
+                    continue;
+                }
                 let forms = [word.bare().trim_end_matches('s'), &format!("{}s", word.bare())]
                     .map(Term::new);
                 let uses =

@@ -76,7 +76,9 @@ pub struct Candidate {
 
 impl<'a> Reranker<'a> {
     pub fn new(model: &'a Model, draft: &'a Draft) -> io::Result<Self> {
-        let (topic, voice) = (Topic::new(draft, &model.index)?, Voice::new(draft, &model.lexicon));
+        let topic = Topic::new(draft, &model.index)?;
+        let mut voice = Voice::new(draft, &model.lexicon);
+        voice.regulars = model.regulars.of(draft, &voice, &model.index, &model.lexicon)?;
         Ok(Self { model, draft, topic, voice, reading: Reading::new(draft, &model.index)? })
     }
 

@@ -2,6 +2,7 @@
 
 mod adapting;
 mod models;
+mod regulars;
 mod suggesting;
 
 use std::{path::Path, sync::Mutex};
