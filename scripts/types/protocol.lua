@@ -110,6 +110,7 @@ function tell(generator, request) end
 ---@field text string
 ---@field score number Higher is better. Scales differ between generators.
 ---@field ends_story boolean
+---@field spacing { leading: boolean, trailing: boolean } Whether to put a space at its start, and at its end
 ---@field source string|false The name of the story that it was found in
 ---@field original string|false The sentence as that story has it, before any adaptation
 

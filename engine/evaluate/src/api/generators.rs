@@ -9,7 +9,9 @@ use storyloom_script::{
     mlua::{Error, IntoLua, Lua, Result, Table, UserDataRef, Value},
     origin,
 };
-use storyloom_sdk::{Continuation, Declaration, OptionSpec, OptionType, OptionValue, Score};
+use storyloom_sdk::{
+    Continuation, Declaration, OptionSpec, OptionType, OptionValue, Score, Spacing,
+};
 
 use super::{
     Session,
@@ -135,6 +137,12 @@ impl Session<'_> {
             let table = lua.create_table_from([("text", suggestion.text)])?;
             table.set("score", suggestion.score)?;
             table.set("ends_story", suggestion.ends_story)?;
+            let spacing = suggestion.spacing.map(|Spacing { leading, trailing }| {
+                let sides =
+                    lua.create_table_from([("leading", leading), ("trailing", trailing)])?;
+                make_strict(lua, &sides, "a suggestion's spacing").map(|()| sides)
+            });
+            set_or_false(&table, "spacing", spacing.transpose()?)?;
             let (story, original) = suggestion.source.map(|it| (it.story, it.original)).unzip();
             set_or_false(&table, "source", story)?;
             set_or_false(&table, "original", original)?;

@@ -60,8 +60,13 @@ pub struct Job {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Output {
-    /// A suggestion, or what a text model added to a story's opening.
+    /// A suggestion, or what a protocol's own generator wrote.
     Text(String),
+    /// What a text model added to a story's opening, and the space that it left between them.
+    Added {
+        space: String,
+        text: String,
+    },
     /// A planner's story. It tells the history anew, in an opening of its own.
     Planned {
         opening: String,
@@ -75,9 +80,15 @@ pub enum Output {
 }
 
 impl Output {
+    fn added(story: &str, opening: &str) -> Self {
+        let added = story.strip_prefix(opening.trim()).unwrap_or(story);
+        let (space, text) = added.split_at(added.len() - added.trim_start().len());
+        Self::Added { space: space.into(), text: text.trim_end().into() }
+    }
+
     pub fn text(&self) -> Option<&str> {
         match self {
-            Self::Text(text) | Self::Planned { text, .. } => Some(text),
+            Self::Text(text) | Self::Added { text, .. } | Self::Planned { text, .. } => Some(text),
             _ => None,
         }
     }
@@ -85,6 +96,14 @@ impl Output {
     /// What a told story's text goes on from.
     pub fn opening<'a>(&'a self, item: &'a Item) -> &'a str {
         if let Self::Planned { opening, .. } = self { opening } else { item.after.trim() }
+    }
+
+    /// The opening and the text, spaced as `tell` spaced them, or else by their punctuation.
+    pub fn story(&self, item: &Item) -> String {
+        match self {
+            Self::Added { space, text } => format!("{}{space}{text}", self.opening(item)),
+            _ => storyloom_text::join(self.opening(item), self.text().unwrap_or_default()),
+        }
     }
 
     pub fn scores(&self) -> &[Score] {
@@ -166,8 +185,7 @@ pub fn answer(
 fn told(generator: &Generator, story: Story, opening: &str, given: usize) -> Output {
     let Some((world, plan)) = generator.world().zip(story.plan).filter(|_| generator.plans())
     else {
-        let added = story.text.strip_prefix(opening.trim()).unwrap_or(&story.text);
-        return Output::Text(added.trim().into());
+        return Output::added(&story.text, opening);
     };
     let real = plan.events.iter().enumerate().filter(|(_, event)| event.branch.is_none());
     let last_given = real.clone().take(given).last().map(|(at, _)| at);
@@ -181,5 +199,24 @@ fn told(generator: &Generator, story: Story, opening: &str, given: usize) -> Out
         opening: story.text[..story.text.len() - text.len()].trim().into(),
         text: text.into(),
         steps: real.map(|(_, event)| world.name_step(&event.step)).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_story_is_judged_with_the_spacing_that_it_was_told_with() {
+        for (opening, story, added) in [
+            ("The king trav", "The king travelled.", "elled."),
+            ("The king ", "The king travelled.", "travelled."),
+            ("It ended.\n\n", "It ended.\n\nHe slept.", "He slept."),
+            ("", "He slept.", "He slept."),
+        ] {
+            let item = Item { after: opening.into(), ..Item::default() };
+            let output = Output::added(story, opening);
+            assert_eq!((output.story(&item).as_str(), output.text()), (story, Some(added)));
+        }
     }
 }

@@ -116,7 +116,7 @@ impl<'a> Critic<'a> {
             return Ok(reading);
         }
         let opening = case.output.opening(case.item);
-        let story = self.read(&storyloom_text::join(opening, case.text()))?;
+        let story = self.read(&case.output.story(case.item))?;
         let plan = story.plan.as_ref().expect("what is read back has a plan");
         let mut added = self.steps(plan);
         for told in &case.item.history {

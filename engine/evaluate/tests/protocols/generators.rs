@@ -17,6 +17,17 @@ fn a_trained_model_tells_suggests_and_scores() {
 }
 
 #[test]
+fn a_suggestion_says_where_it_needs_a_space() {
+    let lua = r#"for _, gap in ipairs {
+          { after = "A fox ran." }, { after = "A fox ran. " }, { before = "It slept." } } do
+          local spacing = suggest(model, gap)[1].spacing
+          print(spacing.leading, spacing.trailing)
+        end"#;
+    let expected = ["true\tfalse", "false\tfalse", "false\ttrue"];
+    assert_eq!(Trial::new().prints(&format!("{TRAIN}{lua}"), &[]), expected);
+}
+
+#[test]
 fn each_request_is_a_separate_draw_unless_it_names_a_seed() {
     let draws = |seed, request: &str| {
         let mut trial = Trial::new();
