@@ -17,9 +17,9 @@ local told = gather(planner, { count = set.stories })
 local seen, openings = plots.hold_out(place, told, { steps = set.opening, count = set.items })
 
 local rnn = train("rnn", { stories = seen })
--- A world has one cast, so sentences are best taken as they stand. By default they are adapted.
 local index = train("retrieval", { stories = seen })
-local retrieval, adapted = { "retrieval", index, options = { mode = "context" } }, { "retrieval, adapted", index }
+-- The second row is a plain lookup, which shows what the reranker adds.
+local retrieval, lookup = { "retrieval", index }, { "retrieval, context", index, options = { mode = "context" } }
 local judge = train("rnn", { stories = seen, seed = 1, options = { cell = "gru" } })
 local length = #sentences(seen[1])
 local notes = {
@@ -37,7 +37,7 @@ local function stories(title, items, generators)
     task = "tell",
     world = place,
     items = items,
-    generators = { { "ipocl (ceiling)", planner }, rnn, retrieval, adapted, table.unpack(generators) },
+    generators = { { "ipocl (ceiling)", planner }, rnn, retrieval, lookup, table.unpack(generators) },
     against = "retrieval",
     max_sentences = 3 * length,
     metrics = { "understood", "valid", "ending", new, success, "motivated", "quest", "variety", "length", "latency" },
@@ -61,7 +61,7 @@ experiment {
     planner,
     rnn,
     retrieval,
-    adapted,
+    lookup,
     baselines.random(seen),
     baselines.last(),
     baselines.truth(),

@@ -44,7 +44,7 @@ fn compare_has_the_planner_as_its_ceiling() {
         rows(&user, &format!("compare --set stories=12 --set items=3 --set rnn.epochs=2 {TINY}"));
     assert_eq!(
         names(&rows[..5]),
-        ["ipocl (ceiling)", "rnn", "retrieval", "retrieval, adapted", "random sentence"]
+        ["ipocl (ceiling)", "rnn", "retrieval", "retrieval, context", "random sentence"]
     );
     for metric in ["understood", "valid", "ending", "motivated"] {
         assert_eq!([&rows[0][metric], &rows[5][metric], &rows[11][metric]], [1.0; 3], "{metric}");
