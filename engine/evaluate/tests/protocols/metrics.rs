@@ -1,4 +1,4 @@
-//! Each metric against a value worked out by hand. The generators are the protocols' own functions.
+//! Each metric against its definition. The generators are the protocols' own functions.
 
 use serde_json::Value;
 

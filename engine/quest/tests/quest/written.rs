@@ -18,7 +18,7 @@ fn the_daughters_stayed_because_they_forgot_the_time_and_not_because_of_the_drag
     assert_eq!(answers[0].text, "Because the daughters lost track of the hour.");
 }
 
-/// Worked out by hand from the file's arcs.
+/// Worked out from the file's arcs.
 #[test]
 fn each_category_follows_its_own_arcs() {
     let czar = czar();

@@ -1,4 +1,4 @@
-//! The structure that the validator gives a story, on examples worked by hand. Its verdicts are
+//! The structure that the validator gives a story, on worked examples. Its verdicts are
 //! compared with brute force in the planner's tests.
 
 use storyloom_story::{Effort, PlanRecord, Rejection, Rules, Validator, World, validate};
