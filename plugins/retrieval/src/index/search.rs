@@ -18,6 +18,7 @@ use std::{
     },
 };
 
+use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
 use super::{
@@ -35,7 +36,7 @@ const LOOKUP_COST: usize = 32;
 
 /// The light terms reach less than this share of the threshold. At 1 the fewest postings would be
 /// walked, but nearly every sentence among them would stay in the running.
-const LIGHT_SHARE: f32 = 0.45;
+const LIGHT_SHARE: f32 = 0.38;
 
 /// Bounds are raised by this, which is more than any sum's rounding error.
 const SLACK: f32 = 1.0001;
@@ -183,9 +184,9 @@ impl Window<'_> {
         let (heavy, mut light) = lists.split_at_mut(heavy);
         let (base, first) = (span.start / WINDOW * WINDOW, span.start % WINDOW);
         self.scores[first..first + span.len()].fill(0.0);
-        self.running.clear();
-        let least = need(light);
-        heavy.iter_mut().for_each(|list| self.walk(list, span, least));
+        heavy.iter_mut().for_each(|list| self.walk(list, span));
+        let (scores, running) = (&self.scores[first..first + span.len()], &mut self.running);
+        Arch::new().dispatch(Entrants { running, first, scores, least: need(light) });
 
         // A signature shows at one read which of the commonest terms a sentence cannot gain from.
         self.keep(|slot| {
@@ -196,14 +197,12 @@ impl Window<'_> {
             threshold - light.iter().map(gain).sum::<f32>()
         });
 
-        self.running.sort_unstable();
-
         while let [list, lighter @ ..] = light
             && !self.running.is_empty()
         {
             let expected = list.postings.len() * span.len() / (end - span.start);
             if expected < self.running.len() * LOOKUP_COST {
-                self.walk(list, span, f32::INFINITY);
+                self.walk(list, span);
             } else {
                 for &slot in &self.running {
                     let impact = list.find(base + slot).map_or(0.0, |it| self.impacts.of(it));
@@ -218,19 +217,11 @@ impl Window<'_> {
     }
 
     /// Adds a term's part to the score of every sentence of the span that has it.
-    /// Those that thereby reach `least` join the running.
-    fn walk(&mut self, list: &mut List, span: &Range<usize>, least: f32) {
+    fn walk(&mut self, list: &mut List, span: &Range<usize>) {
         list.skip_to(span.start);
         let (weight, mut rest, impacts) = (list.weight, list.postings, self.impacts.table());
         let mut add = |posting: &Posting| {
-            let slot = posting.sentence() % WINDOW;
-            let before = self.scores[slot];
-            let after = before + weight * impacts[posting.shape()];
-            self.scores[slot] = after;
-            if after >= least && before < least {
-                std::hint::cold_path();
-                self.running.push(slot);
-            }
+            self.scores[posting.sentence() % WINDOW] += weight * impacts[posting.shape()];
         };
         // Most of a search is spent here, so the span's end is tested once for several postings.
         while let Some((some @ [.., last], more)) = rest.split_first_chunk::<8>()
@@ -257,6 +248,46 @@ impl Window<'_> {
             kept += usize::from(self.scores[slot] >= least(slot));
         }
         self.running.truncate(kept);
+    }
+}
+
+/// Starts the running with the slots, from `first` on, whose scores have reached `least`.
+struct Entrants<'a> {
+    running: &'a mut Vec<usize>,
+    first: usize,
+    scores: &'a [f32],
+    least: f32,
+}
+
+impl WithSimd for Entrants<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) {
+        const RUN: usize = 64;
+        let Self { running, first, scores, least } = self;
+        running.clear();
+        let (runs, rest) = scores.as_chunks::<RUN>();
+        for (start, run) in (first..).step_by(RUN).zip(runs) {
+            // Few runs have any entrant, and a whole one is compared in a few vectors.
+            let mut any = false;
+            for &score in run {
+                any |= score >= least;
+            }
+            if !any {
+                continue;
+            }
+            let mut bits = 0u64;
+            for (bit, &score) in run.iter().enumerate() {
+                bits |= u64::from(score >= least) << bit;
+            }
+            while bits != 0 {
+                running.push(start + bits.trailing_zeros() as usize);
+                bits &= bits - 1;
+            }
+        }
+        let rest = (first + runs.len() * RUN..).zip(rest);
+        running.extend(rest.filter(|&(_, &score)| score >= least).map(|(slot, _)| slot));
     }
 }
 
