@@ -11,7 +11,7 @@ use storyloom_runtime::{
     Params, Result, Settings, parse_seconds,
 };
 use storyloom_script::Options;
-use storyloom_text::{Encoding, Format, Layout, Separator, read_standard_input, read_text};
+use storyloom_text::{Corpus, Encoding, Format, Layout, Separator, read_standard_input, read_text};
 
 /// An engine with the stock bundle. `flags` come before the environment and the settings files.
 pub fn engine(flags: Settings) -> Result<Engine> {
@@ -44,7 +44,10 @@ impl Reading {
 
 /// For a command that reads a corpus.
 #[derive(Args)]
-pub struct Laying {
+pub struct Gathering {
+    /// Files or folders of stories; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// What the files are: text, book, markdown, jsonl, csv or tsv [default: as their names say]
     #[arg(long, value_name = "NAME")]
     format: Option<Format>,
@@ -56,7 +59,11 @@ pub struct Laying {
     separator: Option<Separator>,
 }
 
-impl Laying {
+impl Gathering {
+    pub fn corpus(&self, engine: &Engine) -> Result<Corpus> {
+        engine.corpus(&self.files, &self.layout())
+    }
+
     pub fn layout(&self) -> Layout {
         Layout { format: self.format, field: self.field.clone(), separator: self.separator.clone() }
     }

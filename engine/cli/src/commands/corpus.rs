@@ -7,7 +7,7 @@ use storyloom_text::{Lengths, MAX_SKETCHES, Sample, Shares, Survey};
 
 use crate::{
     console::Console,
-    flags::{self, Laying, Reading},
+    flags::{self, Gathering, Reading},
 };
 
 /// How many characters of a sentence or a name are shown.
@@ -15,9 +15,6 @@ const WIDTH: usize = 200;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files or folders of stories; - is standard input
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
     /// How many of the first stories to show
     #[arg(long, value_name = "N", default_value_t = 3)]
     show: usize,
@@ -33,7 +30,7 @@ pub struct Args {
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
-    laying: Laying,
+    gathering: Gathering,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -41,7 +38,7 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let mut engine = flags::engine(Settings { seed: args.seed, ..args.reading.settings() })?;
-    let mut corpus = engine.corpus(&args.files, &args.laying.layout())?;
+    let mut corpus = args.gathering.corpus(&engine)?;
     if let Some(folder) = &args.split {
         let splits = corpus.split(args.shares, engine.params().seed, folder)?;
         for (file, stories) in &splits {

@@ -1,26 +1,21 @@
 //! `storyloom embed`.
 
-use std::path::PathBuf;
-
 use serde::Serialize;
 use storyloom_runtime::{Result, Settings, Stories};
 
 use crate::{
     console::Console,
-    flags::{self, Calling, Choosing, Laying},
+    flags::{self, Calling, Choosing, Gathering},
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files or folders of stories; - is standard input
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
     #[command(flatten)]
     choosing: Choosing,
     #[command(flatten)]
     calling: Calling,
     #[command(flatten)]
-    laying: Laying,
+    gathering: Gathering,
     /// Print each story as a JSON object, as it does anyway
     #[arg(long = "json")]
     _json: bool,
@@ -36,7 +31,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let generator = args.choosing.generator.clone();
     let engine = flags::engine(Settings { generator, ..args.calling.settings() })?;
     let generator = engine.open(engine.settings().generator(), None)?;
-    let stories = Stories::Files(engine.corpus(&args.files, &args.laying.layout())?);
+    let stories = Stories::Files(args.gathering.corpus(&engine)?);
     let params = args.calling.params(&engine);
     let print = |story: &str, embedding| {
         console.print_json(&Record { story, embedding });

@@ -1,19 +1,14 @@
 //! `storyloom score`.
 
-use std::path::PathBuf;
-
 use storyloom_runtime::{Result, Settings, Stories, Summary};
 
 use crate::{
     console::Console,
-    flags::{self, After, Calling, Choosing, Laying},
+    flags::{self, After, Calling, Choosing, Gathering},
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Files or folders of stories; - is standard input
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
     #[command(flatten)]
     choosing: Choosing,
     #[command(flatten)]
@@ -21,7 +16,7 @@ pub struct Args {
     #[command(flatten)]
     calling: Calling,
     #[command(flatten)]
-    laying: Laying,
+    gathering: Gathering,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -31,7 +26,7 @@ pub fn run(args: &Args, console: &Console) -> Result<()> {
     let generator = args.choosing.generator.clone();
     let engine = flags::engine(Settings { generator, ..args.calling.settings() })?;
     let generator = engine.open(engine.settings().generator(), None)?;
-    let stories = Stories::Files(engine.corpus(&args.files, &args.laying.layout())?);
+    let stories = Stories::Files(args.gathering.corpus(&engine)?);
     let (after, params) =
         (args.after.given().read(engine.settings())?, args.calling.params(&engine));
     let summary = console

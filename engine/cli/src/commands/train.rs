@@ -7,16 +7,13 @@ use storyloom_sdk::Progress;
 
 use crate::{
     console::Console,
-    flags::{self, Calling, Laying},
+    flags::{self, Calling, Gathering},
 };
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The plugin to train; `storyloom plugins` lists them
     plugin: String,
-    /// Files or folders of stories; - is standard input
-    #[arg(required = true, value_name = "FILE")]
-    files: Vec<PathBuf>,
     /// The model's folder: a new one, or a model to replace
     #[arg(long, value_name = "MODEL")]
     out: PathBuf,
@@ -35,7 +32,7 @@ pub struct Args {
     #[command(flatten)]
     calling: Calling,
     #[command(flatten)]
-    laying: Laying,
+    gathering: Gathering,
     /// Print each report of progress that has figures, such as the loss, as a JSON object
     #[arg(long)]
     json: bool,
@@ -43,9 +40,9 @@ pub struct Args {
 
 pub fn run(args: &Args, console: &Console) -> Result<()> {
     let engine = flags::engine(args.calling.settings())?;
-    let stories = |files| engine.corpus(files, &args.laying.layout()).map(Stories::Files);
+    let stories = |files| engine.corpus(files, &args.gathering.layout()).map(Stories::Files);
     let training = Training {
-        train: stories(&args.files)?,
+        train: Stories::Files(args.gathering.corpus(&engine)?),
         valid: (!args.valid.is_empty()).then(|| stories(&args.valid)).transpose()?,
         out: args.out.clone(),
         from: args.from.clone(),
