@@ -16,16 +16,14 @@ pub fn engine() -> Result<Engine> {
 }
 
 /// `storyloom VERB`, with each of `set` as a `--set`.
-pub fn command(verb: &str, set: &[&str]) -> Result<Command> {
-    // A new build unpacks its plugins when it first runs.
-    process::run(Command::new(STORYLOOM).arg("plugins"))?;
+pub fn command(verb: &str, set: &[&str]) -> Command {
     let mut command = Command::new(STORYLOOM);
     command.arg(verb).args(set.iter().flat_map(|option| ["--set", option]));
-    Ok(command)
+    command
 }
 
 pub fn train(plugin: &str, corpus: &Path, model: &Path, set: &[&str]) -> Result<Finished> {
-    process::run(command("train", set)?.arg(plugin).arg(corpus).arg("--out").arg(model))
+    process::run(command("train", set).arg(plugin).arg(corpus).arg("--out").arg(model))
 }
 
 pub fn open(model: &Path) -> Result<Generator> {

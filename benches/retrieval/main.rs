@@ -64,15 +64,10 @@ fn part(name: &str) -> Result<Command> {
 }
 
 fn main() -> Result<()> {
-    // `cargo test --all-targets` starts benchmarks too, but without this flag.
-    if !env::args().any(|arg| arg == "--bench") {
-        return Ok(());
-    }
-    env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
-    match Options::parse().part {
+    common::start(|options: Options| match options.part {
         Part::Speed(options) => speed::run(&options),
         Part::Quality(options) => quality::run(&options),
         Part::Prepare(options) => corpus::prepare(&options),
         Part::Ask(options) => ours::ask(&options),
-    }
+    })
 }

@@ -11,7 +11,7 @@ mod tales;
 mod throughput;
 mod treebank;
 
-use std::{env, path::PathBuf};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand};
@@ -74,12 +74,7 @@ impl Sides {
 }
 
 fn main() -> Result<()> {
-    // `cargo test --all-targets` starts benchmarks too, but without this flag.
-    if !env::args().any(|arg| arg == "--bench") {
-        return Ok(());
-    }
-    env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
-    match Options::parse().part {
+    common::start(|options: Options| match options.part {
         Part::Network { sides, timing } => {
             let (host, mut peer) = (Service::new(sides.device), sides.peer()?);
             agreement::run(&host, &mut peer)?;
@@ -89,5 +84,5 @@ fn main() -> Result<()> {
             treebank::run(sides.device, &mut sides.peer()?, &options)
         }
         Part::Tales(options) => tales::run(&options),
-    }
+    })
 }

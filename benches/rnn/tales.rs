@@ -40,7 +40,7 @@ pub fn run(Options { data, model }: &Options) -> Result<()> {
     }
     print!(
         "{}",
-        process::run(command("score", &[])?.arg("-g").arg(model).arg(data.join("test.jsonl")))?.out
+        process::run(command("score", &[]).arg("-g").arg(model).arg(data.join("test.jsonl")))?.out
     );
     suggestions(model, &openings(&data.join("test.jsonl"))?)?;
     memory(&train)
@@ -74,7 +74,7 @@ fn suggestions(model: &Path, openings: &[Vec<String>]) -> Result<()> {
     };
     let grown = |sentences: &[String]| open(&sentences[..sentences.len() - 1]).and(open(sentences));
     let whole = |sentences: &[String]| {
-        let mut suggest = command("suggest", &[])?;
+        let mut suggest = command("suggest", &[]);
         suggest.arg("-g").arg(model).arg(format!("--after={}", sentences.join(" ")));
         Ok(process::run(suggest.stderr(std::process::Stdio::null()))?.seconds)
     };

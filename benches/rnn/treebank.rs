@@ -71,11 +71,11 @@ pub fn run(device: DeviceChoice, peer: &mut Peer, options: &Options) -> Result<(
     {
         let model = scratch.path().join(name);
         let mut training =
-            command("train", &Vec::from_iter(AS_GIVEN.split(' ').chain(recipe.split(' '))))?;
+            command("train", &Vec::from_iter(AS_GIVEN.split(' ').chain(recipe.split(' '))));
         training.args([&device, "rnn"]).arg(&train).arg("--valid").arg(&valid);
         let seconds = process::run(training.arg("--out").arg(&model))?.seconds;
         let perplexity = |set| -> Result<f64> {
-            let mut score = command("score", set)?;
+            let mut score = command("score", set);
             score.args([&device, "--json", "--generator"]).arg(&model).arg(&test);
             let Scored { tokens, perplexity } =
                 serde_json::from_str(&process::run(&mut score)?.out)?;
