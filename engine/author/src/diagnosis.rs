@@ -71,7 +71,7 @@ impl Diagnosis {
             verdict: Verdict::Empty,
             cause: Cause::Ending,
             summary: "the ending already holds, so nothing needs to happen".to_owned(),
-            notes: vec![Problem::at(&world.ending_origin, note)],
+            notes: vec![Problem::at(world.ending_origin(), note)],
         }
     }
 

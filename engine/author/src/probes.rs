@@ -232,7 +232,7 @@ impl<'a> Probes<'a> {
     }
 
     fn ending(&mut self) -> Result<()> {
-        let ending = self.world.ending.clone();
+        let ending = self.world.ending();
         let parts = Conjunct::split(&ending, true, 0);
         for (index, part) in parts.iter().enumerate().take(MOST_TRIES).filter(|_| parts.len() > 1) {
             let others = parts.iter().enumerate().filter(|&(other, _)| other != index);
@@ -240,12 +240,12 @@ impl<'a> Probes<'a> {
                 true => it.condition.clone(),
                 false => Condition::Not(Box::new(it.condition.clone())),
             });
-            let easier = World { ending: Condition::All(others.collect()), ..self.world.clone() };
+            let easier = self.world.ending_in(Condition::All(others.collect()));
             if let Some(plan) = self.story(&easier, self.rules)? {
                 let words = self.words.facts(&[*part]).unwrap_or(format!("its part {}", index + 1));
                 let origin = match part.condition {
                     Condition::Atom(_, origin) => origin.clone(),
-                    _ => easier.ending_origin,
+                    _ => easier.ending_origin().clone(),
                 };
                 let change = format!("if the ending did not need {words}");
                 self.blame(Cause::Ending, Some(origin), &change, &plan);

@@ -97,7 +97,7 @@ fn idle_characters(
 fn unread_facts(world: &World) -> Vec<Problem> {
     let mut read = Read(vec![false; world.predicates.len()]);
     read.effects(&world.start);
-    read.condition(&world.ending);
+    world.endings.iter().for_each(|it| read.condition(&it.condition));
     let actions = world.actions.iter().map(|it| (&it.precondition, &it.effects));
     for (needs, makes) in
         actions.chain(world.triggers.iter().map(|it| (&it.condition, &it.effects)))

@@ -59,7 +59,7 @@ pub use score::Summary;
 pub use settings::{OptionTables, Settings, parse_seconds};
 pub use storyloom_compute::DeviceChoice;
 pub use suggest::Gap;
-pub use tell::{Story, Tell};
+pub use tell::{SentenceRecord, Story, StoryRecord, Tell};
 pub use train::Training;
 pub use worker::{Workers, serve};
 pub use world::OpenedWorld;

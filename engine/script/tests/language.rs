@@ -25,7 +25,7 @@ fn every_part_carries_its_line_and_the_title_defaults_to_the_files_name() {
     let Condition::Atom(_, need) = &world.actions[0].precondition else { panic!() };
     let (kind, thing, fact) = (&world.kinds[0], &world.things[0], &world.predicates[0]);
     let action = &world.actions[0].origin;
-    let origins = [&kind.origin, &thing.origin, &fact.origin, action, need, &world.ending_origin];
+    let origins = [&kind.origin, &thing.origin, &fact.origin, action, need, world.ending_origin()];
     assert_eq!(
         origins.map(|at| at.to_string()),
         [1, 2, 3, 4, 5, 6].map(|n| format!("town.lua:{n}"))

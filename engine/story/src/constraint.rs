@@ -46,6 +46,16 @@ pub struct StepPattern {
     pub args: Vec<Option<Value>>,
 }
 
+impl<C> Moment<C> {
+    /// The same moment, with its state borrowed.
+    pub fn as_ref(&self) -> Moment<&C> {
+        match self {
+            Self::Event(pattern) => Moment::Event(pattern.clone()),
+            Self::State(state) => Moment::State(state),
+        }
+    }
+}
+
 impl StepPattern {
     /// Whether this is one of the steps.
     pub fn matches(&self, step: &Step) -> bool {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Kind, Predicate, Thing, World};
+use crate::{Action, Kind, Number, Predicate, Thing, World};
 
 macro_rules! id {
     ($name:ident, $item:ident, $list:ident) => {
@@ -25,4 +25,5 @@ macro_rules! id {
 id!(KindId, Kind, kinds);
 id!(ThingId, Thing, things);
 id!(PredicateId, Predicate, predicates);
+id!(NumberId, Number, numbers);
 id!(ActionId, Action, actions);

@@ -1,8 +1,10 @@
 //! A plan by name, as `tell --json` prints it.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
-use crate::{NamedStep, Plan, World};
+use crate::{Atom, CausalLink, Event, NamedStep, Plan, Tags, Value, World};
 
 /// A plan with every id replaced by a name. Steps are referred to by index.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -30,6 +32,28 @@ pub struct StepRecord {
     /// If it does not, the number of its branch.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub branch: Option<usize>,
+    /// Its action's tags, filled in.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub tags: Tags,
+    /// The tags of each of its actors and arguments that has any, by name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub things: BTreeMap<String, Tags>,
+}
+
+impl StepRecord {
+    /// Names an event of this world.
+    pub fn new(world: &World, event: &Event) -> Self {
+        let things = event.step.args.iter().filter_map(Value::thing).chain(event.actors.clone());
+        let tagged = things.map(|thing| &world[thing]).filter(|thing| !thing.tags.is_empty());
+        Self {
+            step: world.name_step(&event.step),
+            actors: event.actors.iter().map(|&actor| world[actor].name.clone()).collect(),
+            happens: event.branch.is_none(),
+            branch: event.branch,
+            tags: world.tags_of(&event.step),
+            things: tagged.map(|thing| (thing.name.clone(), thing.tags.clone())).collect(),
+        }
+    }
 }
 
 /// A [`CausalLink`](crate::CausalLink) by name.
@@ -59,13 +83,8 @@ pub struct FrameRecord {
 impl PlanRecord {
     /// Names a plan of this world.
     pub fn new(world: &World, plan: &Plan) -> Self {
-        let steps = plan.events.iter().map(|event| StepRecord {
-            step: world.name_step(&event.step),
-            actors: event.actors.iter().map(|&actor| world[actor].name.clone()).collect(),
-            happens: event.branch.is_none(),
-            branch: event.branch,
-        });
-        let links = plan.links.iter().map(|link| LinkRecord {
+        let steps = plan.events.iter().map(|event| StepRecord::new(world, event));
+        let links = plan.plain_links(world).map(|link| LinkRecord {
             from: link.from,
             to: link.to,
             fact: world.show_literal(&link.literal),
@@ -82,5 +101,23 @@ impl PlanRecord {
             frames: frames.collect(),
             orderings: plan.orderings.clone(),
         }
+    }
+}
+
+impl Plan {
+    /// The links that a reader would expect. Of those that bound one number for one step, that
+    /// leaves out each that a tighter one from the same supplier implies.
+    pub fn plain_links<'a>(&'a self, world: &'a World) -> impl Iterator<Item = &'a CausalLink> {
+        let outdoes = |one: &CausalLink, other: &CausalLink| {
+            matches!((&one.literal.atom, &other.literal.atom), (Atom::Fact(tight), Atom::Fact(loose))
+                if one.from == other.from
+                    && world.outdoes((tight, one.literal.positive), (loose, other.literal.positive)))
+        };
+        self.links.chunk_by(|a, b| a.to == b.to).flat_map(move |links| {
+            let counts = |link: &&CausalLink| {
+                world.numbers.is_empty() || !links.iter().any(|other| outdoes(other, link))
+            };
+            links.iter().filter(counts).collect::<Vec<_>>()
+        })
     }
 }

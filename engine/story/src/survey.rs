@@ -45,7 +45,7 @@ impl World {
             }
         }
         let mut moments = self.constraints.iter().flat_map(|it| it.demand.moments());
-        reads(&self.ending)
+        self.endings.iter().any(|ending| reads(&ending.condition))
             || self.actions.iter().any(|action| reads(&action.precondition))
             || self.triggers.iter().any(|trigger| reads(&trigger.condition))
             || moments.any(|moment| match moment {

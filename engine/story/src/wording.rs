@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Origin;
+use crate::{Condition, Origin};
 
 /// How to tell an action or a fact. Each list holds alternative templates.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,8 +18,19 @@ pub struct Wording {
     pub aims_not: Vec<String>,
     /// Other ways to put `says`, which are understood in prose and never written.
     pub reads: Vec<String>,
+    /// For an action, what takes the place of `says` in certain states. The first that applies wins.
+    pub cases: Vec<Case>,
     /// Where a file of words gave these. `None` if they are the world's own.
     pub origin: Option<Origin>,
+}
+
+/// Templates that apply only in certain states.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Case {
+    /// What must hold before the step, in terms of the action's variables.
+    pub condition: Condition,
+    /// The alternative templates.
+    pub says: Vec<String>,
 }
 
 /// How to mention a thing.

@@ -4,7 +4,10 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Condition, Constraint, Effect, KindId, Origin, Term, ThingId, ThingWording, Wording};
+use crate::{
+    Assertion, Condition, Constraint, Effect, Ending, KindId, Number, Origin, Tags, Term, ThingId,
+    ThingWording, Wording,
+};
 
 /// Everything that a planner and a narrator know of a world.
 ///
@@ -21,18 +24,23 @@ pub struct World {
     pub things: Vec<Thing>,
     /// The relations that facts are made from.
     pub predicates: Vec<Predicate>,
+    /// The numbers, in the order of their predicates.
+    pub numbers: Vec<Number>,
     /// What can be done, and what can happen.
     pub actions: Vec<Action>,
     /// What follows by itself, at the start and after each step.
     pub triggers: Vec<Trigger>,
     /// Applied to a state in which nothing is true, these give the first state.
     pub start: Vec<Effect>,
-    /// What the author wants to hold at the end.
-    pub ending: Condition,
-    /// Where the ending was written.
-    pub ending_origin: Origin,
+    /// How a story may end, the best first. There is at least one.
+    #[serde(flatten, with = "crate::ending::wire")]
+    pub endings: Vec<Ending>,
     /// What else the author asks of a story.
     pub constraints: Vec<Constraint>,
+    /// The author's story tests.
+    pub assertions: Vec<Assertion>,
+    /// The character whom a player plays, unless another is chosen.
+    pub player: Option<ThingId>,
     /// Under [`Rules::Conflict`], the most steps that a thwarted plan may lack.
     pub imagination: usize,
 }
@@ -57,6 +65,8 @@ pub struct Thing {
     pub kinds: Vec<KindId>,
     /// How to mention it.
     pub wording: ThingWording,
+    /// What a game is told of it.
+    pub tags: Tags,
     /// Where it was declared.
     pub origin: Origin,
 }
@@ -87,6 +97,9 @@ pub struct Predicate {
     pub name: String,
     /// What it relates.
     pub params: Vec<Param>,
+    /// For a one-of fact, the parameter that has at most one value for each choice of the others.
+    /// The world's effects already unmake the old value.
+    pub one: Option<usize>,
     /// How to tell that it holds.
     pub wording: Wording,
     /// Where it was declared.
@@ -106,6 +119,10 @@ pub struct Action {
     pub precondition: Condition,
     /// What it changes. Where it both adds and deletes a fact, adding wins.
     pub effects: Vec<Effect>,
+    /// How often it is chosen, against 1 for an ordinary action. It is positive and finite.
+    pub weight: f64,
+    /// What a game is told of each step of it; see [`World::tags_of`].
+    pub tags: Tags,
     /// How to tell it.
     pub wording: Wording,
     /// Where it was declared.
@@ -188,11 +205,13 @@ impl World {
             kinds: Vec::new(),
             things: Vec::new(),
             predicates: Vec::new(),
+            numbers: Vec::new(),
             actions: Vec::new(),
             triggers: Vec::new(),
             start: Vec::new(),
-            ending: Condition::All(Vec::new()),
-            ending_origin: origin.clone(),
+            endings: vec![Ending::plain(Condition::All(Vec::new()), origin)],
+            assertions: Vec::new(),
+            player: None,
             constraints: Vec::new(),
             imagination: Self::IMAGINATION,
         }

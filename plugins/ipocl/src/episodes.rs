@@ -33,7 +33,8 @@ pub fn plan(
     effort: &mut Effort,
 ) -> Result<Option<(Story, usize)>, Halt> {
     let (world, rules) = (whole.validator.simulator.world(), whole.validator.rules);
-    let mut parts = conjuncts(&world.ending);
+    let ending = world.ending();
+    let mut parts = conjuncts(&ending);
     let mut stride = 1;
     if tries > 0 {
         parts.shuffle(&mut portfolio.random);
@@ -67,7 +68,7 @@ pub fn plan(
 
 /// Whether a story of this world could have more than one episode.
 pub fn are_several(world: &World) -> bool {
-    conjuncts(&world.ending).len() + moments(world) > 1
+    conjuncts(&world.ending()).len() + moments(world) > 1
 }
 
 /// The stage's story with one more episode, and how many steps were grounded for it.
@@ -131,11 +132,10 @@ fn so_far(world: &World, mut moments: usize, ending: &[&Condition], is_last: boo
         }
     }
     World {
-        ending: Condition::All(ending.iter().copied().cloned().collect()),
         constraints: demands
             .into_iter()
             .map(|demand| Constraint { demand, origin: None })
             .collect(),
-        ..world.clone()
+        ..world.ending_in(Condition::All(ending.iter().copied().cloned().collect()))
     }
 }

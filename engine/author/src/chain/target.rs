@@ -75,8 +75,8 @@ impl Chain<'_> {
     /// Explains each target that is out of reach.
     pub(super) fn targets(&mut self, passed: &Passed, effort: &mut Effort) -> Result<(), Halt> {
         let (world, simulator) = (self.outlook.world, &self.outlook.simulator);
-        let ending = (&world.ending, simulator.ending());
-        self.state("the ending needs", ending, Some(&world.ending_origin), effort)?;
+        let ending = (&world.ending(), simulator.ending());
+        self.state("the ending needs", ending, Some(world.ending_origin()), effort)?;
         for (sequence, index) in simulator.monitor().awaited(passed) {
             let (constraint, moments) = &simulator.monitor().sequences[sequence];
             let constraint = &world.constraints[*constraint];

@@ -2,10 +2,8 @@
 
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
-use serde::Serialize;
-use storyloom_narrate::Sentence;
-use storyloom_runtime::{Engine, Observer, Params, Result, Settings, Story, Tell};
-use storyloom_story::{PlanRecord, Rules, World};
+use storyloom_runtime::{Engine, Observer, Params, Result, Settings, Story, StoryRecord, Tell};
+use storyloom_story::Rules;
 
 use crate::{
     console::Console,
@@ -51,41 +49,6 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Record {
-    text: String,
-    #[serde(flatten)]
-    plan: PlanRecord,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    sentences: Vec<SentenceRecord>,
-    stats: BTreeMap<String, u64>,
-}
-
-#[derive(Serialize)]
-struct SentenceRecord {
-    text: String,
-    paragraph: usize,
-    steps: Vec<usize>,
-    facts: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    problems: Vec<String>,
-}
-
-impl Record {
-    fn new(Story { text, plan, sentences, doubts, stats }: Story, world: Option<&World>) -> Self {
-        let Some((world, plan)) = world.zip(plan) else {
-            return Self { text, plan: PlanRecord::default(), sentences: Vec::new(), stats };
-        };
-        let record = |Sentence { text, paragraph, steps, facts }| {
-            let facts = facts.iter().map(|fact| world.show_literal(fact)).collect();
-            SentenceRecord { text, paragraph, steps, facts, problems: Vec::new() }
-        };
-        let mut sentences: Vec<_> = sentences.into_iter().map(record).collect();
-        doubts.into_iter().for_each(|doubt| sentences[doubt.sentence].problems.push(doubt.message));
-        Self { text, plan: PlanRecord::new(world, &plan), sentences, stats }
-    }
-}
-
 pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
     let generator = args.choosing.generator.clone();
     let style = args.wording.style.clone();
@@ -121,7 +84,7 @@ fn tell(args: &Args, engine: &Engine, run: &mut Run, console: &Arc<Console>) -> 
     let mut separator = "";
     let print = |story: Story| {
         if args.json {
-            console.print_json(&Record::new(story, world.as_deref()));
+            console.print_json(&StoryRecord::new(story, world.as_deref()));
         } else {
             console.print(&format!("{separator}{}", story.text.trim_end()));
             separator = "\n* * *\n\n";

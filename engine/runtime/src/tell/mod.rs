@@ -1,6 +1,7 @@
 //! `tell`: a whole story from any generator.
 
 mod plan;
+mod record;
 mod write;
 
 use std::collections::BTreeMap;
@@ -8,6 +9,8 @@ use std::collections::BTreeMap;
 use storyloom_narrate::{Doubt, Narration, Sentence};
 use storyloom_sdk::RequestKind;
 use storyloom_story::{Plan, Rules};
+
+pub use record::{SentenceRecord, StoryRecord};
 
 use crate::{Constraints, Generator, History, Observer, Params, Result};
 
@@ -49,6 +52,8 @@ pub struct Story {
     /// The events with their links and frames: from a planner, validated and in the order of the
     /// text; from a text model that has a world, those that were read back.
     pub plan: Option<Plan>,
+    /// From a planner, the index of the world's ending that it was planned toward.
+    pub ending: Option<usize>,
     /// Where there is a plan, each sentence with what it tells.
     pub sentences: Vec<Sentence>,
     /// What could not be read back.
@@ -62,7 +67,7 @@ pub struct Story {
 impl Story {
     /// A story of which only the text is known.
     pub(crate) fn of_text(text: String, stats: BTreeMap<String, u64>) -> Self {
-        Self { text, plan: None, sentences: Vec::new(), doubts: Vec::new(), stats }
+        Self { text, plan: None, ending: None, sentences: Vec::new(), doubts: Vec::new(), stats }
     }
 
     /// A plan, as it has been narrated.

@@ -77,7 +77,7 @@ fn fact(
     Declaration { name, params, wording, .. }: Declaration,
 ) -> Result<Option<Word>> {
     let predicates = &mut call.draft.world().predicates;
-    predicates.push(Predicate { name, params, wording, origin: call.origin.clone() });
+    predicates.push(Predicate { name, params, one: None, wording, origin: call.origin.clone() });
     Ok(Some(Word::Fact(PredicateId(predicates.len() - 1))))
 }
 
@@ -103,7 +103,17 @@ fn add_action(call: &Call, declared: Declaration, by: &[Value]) -> Result<Option
     let (precondition, effects) = rule(call, &mut scope, &declared.table)?;
     let Declaration { name, params, wording, .. } = declared;
     let (precondition, origin) = (precondition.unwrap_or(NEVER), call.origin.clone());
-    let action = Action { name, params, actors, precondition, effects, wording, origin };
+    let action = Action {
+        name,
+        params,
+        actors,
+        precondition,
+        effects,
+        weight: 1.0,
+        tags: Default::default(),
+        wording,
+        origin,
+    };
     let actions = &mut call.draft.world().actions;
     actions.push(action);
     Ok(Some(Word::Action(ActionId(actions.len() - 1))))
@@ -194,7 +204,13 @@ pub(super) fn thing(call: &Call, kind: KindId, name: &Value) -> Result<Value> {
     let Some(name) = call.name(name)? else { return call.value(Word::Mistake) };
     let id = ThingId(call.draft.world().things.len());
     let (wording, origin) = (ThingWording::default(), call.origin.clone());
-    call.draft.world().things.push(Thing { name, kinds: vec![kind], wording, origin });
+    call.draft.world().things.push(Thing {
+        name,
+        kinds: vec![kind],
+        tags: Default::default(),
+        wording,
+        origin,
+    });
     call.value(Word::Thing(id))
 }
 

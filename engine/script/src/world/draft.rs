@@ -122,11 +122,10 @@ impl Draft {
 
     pub fn set_ending(&self, ending: Condition, origin: &Origin) -> Result<()> {
         if mem::replace(&mut self.0.borrow_mut().has_ending, true) {
-            let first = self.world().ending_origin.clone();
+            let first = self.world().ending_origin().clone();
             return self.mistake(origin, format!("the world already has an ending, at {first}"));
         }
-        let mut world = self.world();
-        (world.ending, world.ending_origin) = (ending, origin.clone());
+        self.world().endings = vec![storyloom_story::Ending::plain(ending, origin)];
         Ok(())
     }
 

@@ -90,7 +90,7 @@ pub(super) fn templates(call: &Call, table: &Table) -> Result<Wording> {
         aims: list("aims")?,
         aims_not: list("aims_not")?,
         reads: list("reads")?,
-        origin: None,
+        ..Wording::default()
     })
 }
 

@@ -92,12 +92,10 @@ impl<'w> Checker<'w> {
 
     fn fact(&mut self, fact: &Fact<Term>) {
         let predicate = &self.world[fact.predicate];
+        let number = self.world.bound(fact.predicate, true).map(|(it, _)| &self.world[it].name);
+        let owner = number.unwrap_or(&predicate.name);
         if predicate.params.len() != fact.args.len() {
-            return self.fault(wrong_arity(
-                &predicate.name,
-                predicate.params.len(),
-                fact.args.len(),
-            ));
+            return self.fault(wrong_arity(owner, predicate.params.len(), fact.args.len()));
         }
         for (param, &arg) in predicate.params.iter().zip(&fact.args) {
             let (Domain::Things(wanted), Some((name, own))) = (&param.domain, self.thing(arg))
@@ -115,7 +113,7 @@ impl<'w> Checker<'w> {
                 let own = self.world.show_domain(&Domain::Things(own.to_vec()));
                 self.fault(format!(
                     "the `{}` of `{}` must be {wanted}, but `{name}` is {own}",
-                    param.name, predicate.name
+                    param.name, owner
                 ));
             }
         }

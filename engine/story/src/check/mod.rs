@@ -6,7 +6,7 @@ mod formulas;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    KindId, Moment, Origin, Param, Problem, Problems, StepPattern, World,
+    Condition, KindId, Moment, Origin, Param, Problem, Problems, StepPattern, World,
     ground::{Extents, Simulator},
     problem::wrong_arity,
 };
@@ -47,7 +47,7 @@ impl World {
             extents: Extents::new(self),
             lineages,
             scope: Vec::new(),
-            place: &self.ending_origin,
+            place: self.ending_origin(),
             problems: Vec::new(),
         };
         checker.names();
@@ -78,16 +78,24 @@ impl<'w> Checker<'w> {
         let kinds = world.kinds.iter().map(|it| ("kind", &it.name, 0, &it.origin));
         let things = world.things.iter().map(|it| ("thing", &it.name, 0, &it.origin));
         let actions = world.actions.iter().map(|it| ("action", &it.name, 0, &it.origin));
-        let facts =
-            world.predicates.iter().map(|it| ("fact", &it.name, it.params.len(), &it.origin));
+        let facts = world.plain_predicates().map(|it| &world[it]);
+        let facts = facts.map(|it| ("fact", &it.name, it.params.len(), &it.origin));
+        let numbers = world.numbers.iter().map(|it| ("number", &it.name, 0, &it.origin));
+        let endings = world.endings.iter().map(|it| ("ending", &it.name, 0, &it.origin));
+        let tests = world.assertions.iter().map(|it| ("test", &it.name, 0, &it.origin));
+        let all = kinds.chain(things).chain(facts).chain(numbers).chain(actions);
         let mut seen = FxHashMap::default();
-        for (what, name, arity, origin) in kinds.chain(things).chain(facts).chain(actions) {
+        for (what, name, arity, origin) in all.chain(endings).chain(tests) {
             self.place = origin;
             let key = name.to_lowercase();
             if name.trim().is_empty() || name.contains(char::is_control) {
                 self.fault(format!("{name:?} cannot be the name of this {what}"));
             } else if what == "fact" && RESERVED.contains(&key.as_str()) {
                 self.fault(format!("`{name}` is built in, and cannot be the name of a fact"));
+            } else if what == "number"
+                && let Ok(fact) = world.predicate_named(name, 0)
+            {
+                self.fault(format!("a fact is already called `{name}`, at {}", world[fact].origin));
             } else if let Some(first) = seen.insert((what, key, arity), origin) {
                 self.fault(format!("another {what} is already called `{name}`, at {first}"));
             }
@@ -108,6 +116,8 @@ impl<'w> Checker<'w> {
             action.actors.iter().for_each(|&actor| _ = self.thing(actor));
             let size = self.condition(&action.precondition);
             let size = size.saturating_add(self.effects(&action.effects));
+            let cases = action.wording.cases.iter().map(|it| self.condition(&it.condition));
+            let size = cases.fold(size, usize::saturating_add);
             self.scope.clear();
             self.limit(size, &action.origin, &format!("the action `{}`", action.name));
         }
@@ -122,17 +132,19 @@ impl<'w> Checker<'w> {
                 total = 0;
             }
         }
-        self.place = &world.ending_origin;
+        self.place = world.ending_origin();
         let size = self.effects(&world.start);
         self.limit(size, self.place, "the start");
-        self.place = &world.ending_origin;
-        let size = self.condition(&world.ending);
-        self.limit(size, &world.ending_origin, "the ending");
+        for ending in &world.endings {
+            self.place = &ending.origin;
+            let size = self.condition(&ending.condition);
+            self.limit(size, &ending.origin, "the ending");
+        }
     }
 
     fn constraints(&mut self) {
         let world = self.world;
-        self.place = &world.ending_origin;
+        self.place = world.ending_origin();
         if !(1..=World::MOST_IMAGINATION).contains(&world.imagination) {
             self.fault(format!(
                 "a thwarted plan may lack from 1 to {} steps",
@@ -140,17 +152,26 @@ impl<'w> Checker<'w> {
             ));
         }
         for constraint in &world.constraints {
-            let place = constraint.origin.as_ref().unwrap_or(&world.ending_origin);
+            let place = constraint.origin.as_ref().unwrap_or(world.ending_origin());
             for moment in constraint.demand.moments() {
-                self.place = place;
-                match moment {
-                    Moment::State(condition) => {
-                        let size = self.condition(condition);
-                        self.limit(size, place, "the constraint");
-                    }
-                    Moment::Event(pattern) => self.step_pattern(pattern),
-                }
+                self.moment(moment.as_ref(), place, "the constraint");
             }
+        }
+        for assertion in &world.assertions {
+            for moment in assertion.moments() {
+                self.moment(moment, &assertion.origin, "the test");
+            }
+        }
+    }
+
+    fn moment(&mut self, moment: Moment<&'w Condition>, place: &'w Origin, what: &str) {
+        self.place = place;
+        match moment {
+            Moment::State(condition) => {
+                let size = self.condition(condition);
+                self.limit(size, place, what);
+            }
+            Moment::Event(pattern) => self.step_pattern(&pattern),
         }
     }
 

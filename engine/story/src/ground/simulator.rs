@@ -63,7 +63,7 @@ impl<'w> Simulator<'w> {
         let extents = Extents::new(world);
         let mut atoms = Atoms::default();
         let outcomes = atoms.outcomes(&extents, &world.start, &mut Vec::new());
-        let ending = atoms.formula(&extents, &world.ending, true, &mut Vec::new());
+        let ending = atoms.formula(&extents, &world.ending(), true, &mut Vec::new());
         let monitor = Monitor::new(world, |it| atoms.formula(&extents, it, true, &mut Vec::new()));
         let mut scene = Scene::from(State::default());
         scene.enact(&Rule { condition: Formula::TRUE, outcomes });

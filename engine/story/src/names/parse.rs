@@ -21,7 +21,7 @@ impl World {
     /// Reads a constraint's moments, one s-expression each.
     ///
     /// `(ACTION ARG...)` is an event, where `_` or a missing argument matches any. A fact, its
-    /// `not`, or an `and` of these is a state. A name that is both an action's and a fact's means
+    /// `not`, a comparison such as `(>= (gold Ada) 3)`, or an `and` of these is a state. A name that is both an action's and a fact's means
     /// the action, except inside `and` or `not`.
     pub fn parse_moments(&self, text: &str) -> Result<Vec<Moment>, Problem> {
         let moments = sexp::parse("", &format!("({text}\n)")).and_then(|all| {
@@ -38,27 +38,37 @@ impl World {
 
     fn read_moment(&self, written: &Sexp) -> Result<Moment, Problem> {
         let (name, args) = written.call("an event or a fact")?;
-        let is_fact = same_name(name, "not") || self.predicate_named(name, args.len()).is_ok();
+        let is_fact = || {
+            let named = same_name(name, "not") || self.predicate_named(name, args.len()).is_ok();
+            Ok::<_, Problem>(named || self.read_bounds(written)?.is_some())
+        };
         let parts = match self.action_named(name) {
             _ if same_name(name, "and") => args,
             Ok(action) => {
                 let pattern = self.pattern(action, args).map_err(|it| written.problem(it))?;
                 return Ok(Moment::Event(pattern));
             }
-            Err(_) if is_fact => std::slice::from_ref(written),
+            Err(_) if is_fact()? => std::slice::from_ref(written),
             Err(_) => {
-                let facts = self.predicates.iter().map(|it| it.name.as_str());
+                let facts = self.plain_predicates().map(|it| self[it].name.as_str());
                 let hint = did_you_mean(name, facts.chain(self.actions.iter().map(|it| &*it.name)));
                 return Err(written.problem(format!("no action or fact is called `{name}`{hint}")));
             }
         };
-        let conditions = parts.iter().map(|part| {
-            let Literal { atom: Fact { predicate, args }, positive } = self.read_literal(part)?;
+        let mut literals = Vec::new();
+        for part in parts {
+            match self.read_bounds(part)? {
+                Some(bounds) => literals.extend(bounds),
+                None => literals.push(self.read_literal(part)?),
+            }
+        }
+        let conditions = literals.into_iter().map(|literal| {
+            let Literal { atom: Fact { predicate, args }, positive } = literal;
             let fact = Fact { predicate, args: args.into_iter().map(Term::Thing).collect() };
             let atom = Condition::Atom(Atom::Fact(fact), self[predicate].origin.clone());
-            Ok(if positive { atom } else { Condition::Not(Box::new(atom)) })
+            if positive { atom } else { Condition::Not(Box::new(atom)) }
         });
-        Ok(Moment::State(Condition::All(conditions.collect::<Result<_, Problem>>()?)))
+        Ok(Moment::State(Condition::All(conditions.collect())))
     }
 
     fn pattern(&self, action: ActionId, args: &[Sexp]) -> Result<StepPattern, String> {
@@ -77,7 +87,7 @@ impl World {
         position("action", name, self.actions.iter().map(|it| it.name.as_str())).map(ActionId)
     }
 
-    fn arguments(
+    pub(super) fn arguments(
         &self,
         owner: &str,
         params: &[Param],
@@ -128,10 +138,15 @@ impl World {
     }
 
     /// Reads a fact, under any number of `not`s.
-    fn read_literal(&self, written: &Sexp) -> Result<Literal<Fact>, Problem> {
+    pub(super) fn read_literal(&self, written: &Sexp) -> Result<Literal<Fact>, Problem> {
         let (name, args) = written.call("a fact")?;
         if let (true, [inner]) = (same_name(name, "not"), args) {
             return Ok(self.read_literal(inner)?.negated());
+        }
+        match self.read_bounds(written)?.as_deref() {
+            Some([bound]) => return Ok(bound.clone()),
+            Some(_) => return Err(written.problem("`=` cannot be used here; write `>=` or `<=`")),
+            None => {}
         }
         let args: Vec<_> = args.iter().map(Sexp::argument).collect();
         let fact = self.predicate_named(name, args.len()).and_then(|predicate| {
@@ -143,10 +158,11 @@ impl World {
 
     /// The predicate of this name and arity, or else of this name alone.
     pub(crate) fn predicate_named(&self, name: &str, arity: usize) -> Result<PredicateId, String> {
-        let predicates = || self.predicates.iter();
+        let ids = Vec::from_iter(self.plain_predicates());
+        let predicates = || ids.iter().map(|&it| &self[it]);
         let exact = predicates().position(|p| p.params.len() == arity && same_name(&p.name, name));
         let named = || position("fact", name, predicates().map(|p| p.name.as_str()));
-        exact.map_or_else(named, Ok).map(PredicateId)
+        exact.map_or_else(named, Ok).map(|index| ids[index])
     }
 }
 
@@ -155,7 +171,7 @@ fn same_name(left: &str, right: &str) -> bool {
 }
 
 /// The index of a name among the known ones. `what` says what they are, for the error.
-fn position<'a>(
+pub(crate) fn position<'a>(
     what: &str,
     name: &str,
     known: impl Iterator<Item = &'a str> + Clone,

@@ -39,7 +39,7 @@ impl World {
     /// A literal as an s-expression.
     pub fn show_literal(&self, literal: &Literal) -> String {
         let atom = match &literal.atom {
-            Atom::Fact(fact) => self.show_fact(fact),
+            Atom::Fact(fact) => return self.show_fact(fact, literal.positive),
             Atom::Intends { who, goal } => {
                 list("intends", [self.show_thing(*who), self.show_goal(goal)])
             }
@@ -59,15 +59,18 @@ impl World {
         }
     }
 
-    fn show_part(&self, literal: &Literal<Fact>) -> String {
-        signed(self.show_fact(&literal.atom), literal.positive)
+    pub(super) fn show_part(&self, literal: &Literal<Fact>) -> String {
+        self.show_fact(&literal.atom, literal.positive)
     }
 
-    fn show_fact(&self, fact: &Fact) -> String {
-        list(&self[fact.predicate].name, fact.args.iter().map(|&arg| self.show_thing(arg)))
+    fn show_fact(&self, fact: &Fact, positive: bool) -> String {
+        self.show_bound(fact, positive).unwrap_or_else(|| {
+            let args = fact.args.iter().map(|&arg| self.show_thing(arg));
+            signed(list(&self[fact.predicate].name, args), positive)
+        })
     }
 
-    fn show_thing(&self, thing: ThingId) -> String {
+    pub(super) fn show_thing(&self, thing: ThingId) -> String {
         quote(&self[thing].name).into_owned()
     }
 
@@ -114,7 +117,7 @@ impl Simulator<'_> {
     }
 }
 
-fn list(head: &str, items: impl IntoIterator<Item = String>) -> String {
+pub(super) fn list(head: &str, items: impl IntoIterator<Item = String>) -> String {
     let items: String = items.into_iter().map(|item| format!(" {item}")).collect();
     format!("({}{items})", quote(head))
 }

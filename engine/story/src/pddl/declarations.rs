@@ -124,7 +124,13 @@ impl Reader {
             let thing = *this.things.entry(word.to_lowercase()).or_insert_with(|| {
                 let (kinds, wording) = Default::default();
                 let origin = name.origin.clone();
-                things.push(Thing { name: word.to_owned(), kinds, wording, origin });
+                things.push(Thing {
+                    name: word.to_owned(),
+                    kinds,
+                    wording,
+                    tags: Default::default(),
+                    origin,
+                });
                 ThingId(things.len() - 1)
             });
             let kinds = this.kinds(kinds)?;
@@ -187,7 +193,13 @@ impl Reader {
             return Ok(());
         }
         let (name, origin) = (name.to_owned(), written.origin.clone());
-        self.world.predicates.push(Predicate { name, params, wording: Default::default(), origin });
+        self.world.predicates.push(Predicate {
+            name,
+            params,
+            one: None,
+            wording: Default::default(),
+            origin,
+        });
         Ok(())
     }
 
@@ -200,7 +212,17 @@ impl Reader {
         let agents = agents.map(|agents| agents.list("the agents")).transpose()?;
         let actors = self.each(agents.unwrap_or_default(), |this, agent| this.term(agent));
         let (wording, origin) = (Default::default(), section.whole.origin.clone());
-        let action = Action { name, params, actors, precondition, effects, wording, origin };
+        let action = Action {
+            name,
+            params,
+            actors,
+            precondition,
+            effects,
+            weight: 1.0,
+            tags: Default::default(),
+            wording,
+            origin,
+        };
         self.world.actions.push(action);
         Ok(())
     }
@@ -231,8 +253,8 @@ impl Reader {
             let place = problem.sections(":goal").last().map_or(problem.whole, |it| it.whole);
             return Err(place.problem("a problem has one `(:goal CONDITION)`"));
         };
-        self.world.ending_origin = goal.origin.clone();
-        self.world.ending = self.condition(goal)?;
+        self.world.endings[0].origin = goal.origin.clone();
+        self.world.endings[0].condition = self.condition(goal)?;
         Ok(())
     }
 }

@@ -33,7 +33,13 @@ pub(super) fn problem(validator: &Validator, steps: &[Step], run: &Run, fault: &
         }
         Fault::Ending => {
             let lack = simulator.lack(simulator.ending(), run.last());
-            Problem::at(&world.ending_origin, format!("the ending is not reached: {lack}"))
+            Problem::at(
+                world.ending_origin(),
+                match world.endings.len() {
+                    1 => format!("the ending is not reached: {lack}"),
+                    _ => format!("no ending is reached: {lack}"),
+                },
+            )
         }
         Fault::Orphan(step, actor) => {
             let wants = |it: &Intention| it.actor == actor && run.before(step).holds(it.lit);

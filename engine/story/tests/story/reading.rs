@@ -32,7 +32,7 @@ fn letter_case_and_line_ends_make_no_difference() {
     ] {
         let world = read(DOMAIN, &problem).unwrap();
         validate(&world, &steps(&world, "(Go bo HALL attic)"), Rules::Causal).unwrap();
-        assert_eq!((world.rules, world.ending_origin.line), (Rules::Conflict, 4));
+        assert_eq!((world.rules, world.ending_origin().line), (Rules::Conflict, 4));
     }
 }
 

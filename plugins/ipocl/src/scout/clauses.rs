@@ -103,7 +103,7 @@ impl Clauses {
                 writer.begin(&trigger.params, &[], &[], &trigger.condition, &trigger.effects);
             writer.effects(&trigger.effects, &bodies);
         }
-        let ending = Moment::State(world.ending.clone());
+        let ending = Moment::State(world.ending());
         for (index, moment) in [&ending].into_iter().chain(moments.iter().copied()).enumerate() {
             let bodies = match moment {
                 Moment::State(condition) => writer.begin(&[], &[], &[], condition, &[]),
