@@ -72,9 +72,9 @@ pub fn run(
         if !outdated {
             outcome.unwrap_or_else(|error| report::show(&error, console));
             console.log("watching for changes; Ctrl-C stops");
-            wait_for_change(&run.sources, &console.stop)
-                .map_err(|error| Error::input(error.to_string()))?;
+            engine.wait_for_change(&run.sources, &console.stop, console)?;
         }
+        engine.refresh_plugins(console);
         console.log("a file has changed; running again");
     }
 }

@@ -6,7 +6,9 @@ use storyloom_script::Script;
 use storyloom_text::{Corpus, Layout};
 
 use crate::{
-    Bundle, Observer, Params, Plugin, Result, Settings, bundled::find_script, plugins::Plugins,
+    Bundle, Observer, Params, Plugin, Result, Settings,
+    bundled::find_script,
+    plugins::{Latest, Plugins},
 };
 
 /// Opens worlds and generators, and trains models. It loads nothing until that is needed.
@@ -54,6 +56,10 @@ impl Engine {
 
     /// Loads the plugin of this name, and no other.
     pub fn plugin(&self, name: &str) -> Result<Arc<Plugin>> {
+        Ok(self.latest(name)?.get())
+    }
+
+    pub(crate) fn latest(&self, name: &str) -> Result<Arc<Latest>> {
         self.plugins.named(name, &self.settings)
     }
 
@@ -64,6 +70,12 @@ impl Engine {
     /// Loads every plugin that can be found, in the order of their names. One that fails does not
     /// stop the others. `observer` hears of the files that are passed over.
     pub fn plugins(&self, observer: &dyn Observer) -> Result<Vec<Result<Arc<Plugin>>>> {
-        self.plugins.all(&self.settings, observer)
+        self.plugins.all(&self.settings, |_| true, observer)
+    }
+
+    /// The same for those that the user has added: all but the ones with a bundled plugin's name.
+    pub fn added_plugins(&self, observer: &dyn Observer) -> Result<Vec<Result<Arc<Plugin>>>> {
+        let is_added = |name: &str| self.bundle.plugins.iter().all(|stock| stock.name != name);
+        self.plugins.all(&self.settings, is_added, observer)
     }
 }

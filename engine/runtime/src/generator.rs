@@ -8,7 +8,10 @@ use std::{
 
 use storyloom_compute::Networks;
 use storyloom_narrate::Style;
-use storyloom_sdk::{Call, Options, RequestKind, Setup, abi::import::Instance};
+use storyloom_sdk::{
+    Call, Options, RequestKind, Setup,
+    abi::import::{self, Instance},
+};
 use storyloom_story::World;
 
 use crate::{
@@ -17,6 +20,7 @@ use crate::{
     host::{CallHost, Job, Receiver},
     model::{Manifest, Model},
     options,
+    plugins::{Code, Latest},
     worker::Pool,
 };
 
@@ -36,14 +40,25 @@ pub struct Params {
 /// A generator, ready for any number of requests from any threads.
 pub struct Generator {
     name: String,
-    plugin: Arc<Plugin>,
+    latest: Arc<Latest>,
     pub(crate) model: Option<Model>,
     pub(crate) world: Option<Arc<World>>,
     pub(crate) settings: Settings,
-    instance: Mutex<Option<Arc<Instance>>>,
+    workers: Option<Workers>,
+    /// The build that the last request used.
+    running: Mutex<Option<Arc<Running>>>,
+}
+
+/// One build of the plugin, opened on the generator's model or world.
+pub(crate) struct Running {
+    plugin: Arc<Plugin>,
+    runner: Runner,
     networks: Networks,
-    /// With this, the plugin runs in workers and `instance` is never opened.
-    pool: Option<Pool>,
+}
+
+enum Runner {
+    Here(import::Plugin, Mutex<Option<Arc<Instance>>>),
+    Apart(Box<Pool>),
 }
 
 impl Engine {
@@ -54,7 +69,7 @@ impl Engine {
     pub fn open(&self, name: &str, world: Option<Arc<World>>) -> Result<Generator> {
         let folder = Path::new(name);
         if let Some(model) = Model::find(folder)? {
-            let plugin = self.plugin(&model.plugin).map_err(|error| {
+            let plugin = self.latest(&model.plugin).map_err(|error| {
                 Error::input(format!("the model {name} cannot be opened: {error}"))
             })?;
             return Ok(Generator { model: Some(model), world, ..self.bare(name, plugin) });
@@ -63,8 +78,8 @@ impl Engine {
         if !plugins.contains(&name.to_lowercase()) {
             return Err(no_generator(name, plugins));
         }
-        let plugin = self.plugin(name)?;
-        if plugin.answers(RequestKind::Train) {
+        let plugin = self.latest(name)?;
+        if plugin.get().answers(RequestKind::Train) {
             return Err(Error::input(format!(
                 "{name} needs a model: make one with `storyloom train {name} FILE --out MODEL`, \
                  then use `--generator MODEL`"
@@ -74,16 +89,15 @@ impl Engine {
     }
 
     /// A generator with neither a model nor a world.
-    pub(crate) fn bare(&self, name: &str, plugin: Arc<Plugin>) -> Generator {
+    pub(crate) fn bare(&self, name: &str, latest: Arc<Latest>) -> Generator {
         Generator {
             name: name.to_owned(),
-            plugin,
+            latest,
             model: None,
             world: None,
             settings: self.settings.clone(),
-            instance: Mutex::default(),
-            networks: Networks::new(self.settings.device.unwrap_or_default()),
-            pool: None,
+            workers: None,
+            running: Mutex::default(),
         }
     }
 }
@@ -94,9 +108,9 @@ impl Generator {
         &self.name
     }
 
-    /// The plugin behind it.
-    pub fn plugin(&self) -> &Plugin {
-        &self.plugin
+    /// The build of its plugin that the next request will use.
+    pub fn plugin(&self) -> Arc<Plugin> {
+        self.latest.get()
     }
 
     /// The folder of its model, if it has one.
@@ -116,7 +130,7 @@ impl Generator {
 
     /// The same plugin and model, opened on another world.
     pub fn in_world(&self, world: World) -> Self {
-        self.reopen(Some(Arc::new(world)), self.pool.as_ref().map(|pool| &pool.workers))
+        self.reopen(Some(Arc::new(world)), self.workers.as_ref())
     }
 
     /// The same generator in child processes, which start when they are needed.
@@ -128,40 +142,31 @@ impl Generator {
     }
 
     fn reopen(&self, world: Option<Arc<World>>, workers: Option<&Workers>) -> Self {
-        let device = self.settings.device.unwrap_or_default();
-        let mut new = Self {
+        Self {
             name: self.name.clone(),
-            plugin: self.plugin.clone(),
+            latest: self.latest.clone(),
             model: self.model.clone(),
             world,
             settings: self.settings.clone(),
-            instance: Mutex::default(),
-            networks: Networks::new(device),
-            pool: None,
-        };
-        new.pool = workers.map(|it| Pool::new(it.clone(), new.plugin.clone(), device, new.setup()));
-        new
+            workers: workers.cloned(),
+            running: Mutex::default(),
+        }
     }
 
     /// Has the plugin read its model or world now, and not in the first request.
     pub fn prepare(&self, observer: &dyn Observer) -> Result<()> {
-        let Some(pool) = &self.pool else {
-            return self.instance(&Job::new(observer, self.settings.time_limit)).map(drop);
-        };
         // The limit is on requests, and a worker that has to start again is none's fault.
-        let (job, receiver) = (Job::new(observer, None), &mut |_| Err(self.stray_answer()));
-        let host = CallHost::new(&job, &self.networks, receiver);
-        let outcome = pool.call(None, &host);
-        host.finish(&self.name, outcome)
+        let limit = self.settings.time_limit.filter(|_| self.workers.is_none());
+        self.run(None, &Job::new(observer, limit), &mut |_| Err(self.stray_answer()))
     }
 
     /// Checks that the plugin answers a request, and returns the options for it.
     pub(crate) fn options(&self, request: RequestKind, params: &Params) -> Result<Options> {
-        if !self.plugin.answers(request) {
+        if !self.plugin().answers(request) {
             let (cannot, instead) = match request {
                 RequestKind::Train => ("be trained", "name one that lists `train`"),
                 RequestKind::Plan => ("plan", "name one that lists `plan`"),
-                RequestKind::Continue if self.plugin.answers(RequestKind::Plan) => (
+                RequestKind::Continue if self.plugin().answers(RequestKind::Plan) => (
                     "continue a text without a world",
                     "name one with `--world`, or use a model that `storyloom train` has made",
                 ),
@@ -174,17 +179,46 @@ impl Generator {
                 self.name
             )));
         }
-        options::for_request(self.plugin.declaration(), request, &self.settings, &params.options)
+        options::for_request(self.plugin().declaration(), request, &self.settings, &params.options)
     }
 
     pub(crate) fn call(&self, call: &Call, job: &Job, receiver: &mut Receiver) -> Result<()> {
         job.go_on()?;
-        let host = CallHost::new(job, &self.networks, receiver);
-        let outcome = match &self.pool {
-            Some(pool) => pool.call(Some(call), &host),
-            None => self.instance(job)?.call(call, &host),
+        self.run(Some(call), job, receiver)
+    }
+
+    /// With no call, it only opens the plugin.
+    fn run(&self, call: Option<&Call>, job: &Job, receiver: &mut Receiver) -> Result<()> {
+        let running = job.running.get_or_init(|| self.running());
+        let host = CallHost::new(job, &running.networks, receiver);
+        let outcome = match &running.runner {
+            Runner::Apart(pool) => pool.call(call, &host),
+            Runner::Here(table, instance) => {
+                let instance = self.instance(running, table, instance, job)?;
+                call.map_or(Ok(()), |call| instance.call(call, &host))
+            }
         };
         host.finish(&self.name, outcome)
+    }
+
+    /// The latest build. An earlier one goes, with its model and workers, when its requests end.
+    fn running(&self) -> Arc<Running> {
+        let mut running = self.running.lock().unwrap_or_else(PoisonError::into_inner);
+        let plugin = self.plugin();
+        running.take_if(|running| !Arc::ptr_eq(&running.plugin, &plugin));
+        let open = || {
+            let device = self.settings.device.unwrap_or_default();
+            let runner = match (&plugin.code, self.workers.clone()) {
+                (Code::Library(table), None) => Runner::Here(table.clone(), Mutex::default()),
+                (_, workers) => {
+                    let (workers, setup) =
+                        (workers.unwrap_or_else(Workers::lone), self.setup(&plugin));
+                    Runner::Apart(Box::new(Pool::new(workers, plugin.clone(), device, setup)))
+                }
+            };
+            Arc::new(Running { plugin, runner, networks: Networks::new(device) })
+        };
+        running.get_or_insert_with(open).clone()
     }
 
     /// The error for a plugin that broke the rules.
@@ -196,13 +230,19 @@ impl Generator {
         self.fault("it gave an answer that was not asked for")
     }
 
-    fn setup(&self) -> Setup {
-        let world = self.world.as_deref().filter(|_| self.plugin.answers(RequestKind::Plan));
+    fn setup(&self, plugin: &Plugin) -> Setup {
+        let world = self.world.as_deref().filter(|_| plugin.answers(RequestKind::Plan));
         Setup { model: self.model().map(Path::to_owned), world: world.cloned() }
     }
 
-    fn instance(&self, job: &Job) -> Result<Arc<Instance>> {
-        let mut instance = self.instance.lock().unwrap_or_else(PoisonError::into_inner);
+    fn instance(
+        &self,
+        running: &Running,
+        table: &import::Plugin,
+        instance: &Mutex<Option<Arc<Instance>>>,
+        job: &Job,
+    ) -> Result<Arc<Instance>> {
+        let mut instance = instance.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(instance) = &*instance {
             return Ok(instance.clone());
         }
@@ -210,8 +250,8 @@ impl Generator {
             job.observer.log(&format!("the training of {} has not finished", self.name));
         }
         let receiver = &mut |_| Err(self.stray_answer());
-        let host = CallHost::new(job, &self.networks, receiver);
-        let outcome = self.plugin.table.create(&self.setup(), &host);
+        let host = CallHost::new(job, &running.networks, receiver);
+        let outcome = table.create(&self.setup(&running.plugin), &host);
         Ok(instance.insert(Arc::new(host.finish(&self.name, outcome)?)).clone())
     }
 }

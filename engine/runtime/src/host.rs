@@ -1,14 +1,14 @@
 //! The engine's side of a call: answers, progress, cancellation and the services.
 
 use std::{
-    sync::{Mutex, OnceLock, PoisonError},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
     time::{Duration, Instant},
 };
 
 use storyloom_compute::Networks;
 use storyloom_sdk::{Answer, Failure, Host, Message, Notice, Progress, corpus, network};
 
-use crate::{Error, Result, corpus::CorpusService};
+use crate::{Error, Result, corpus::CorpusService, generator::Running};
 
 /// A search may never end, so it has this limit unless the caller sets another.
 pub(crate) const SEARCH_LIMIT: Duration = Duration::from_secs(60);
@@ -37,13 +37,15 @@ impl Observer for Silent {}
 pub(crate) struct Job<'a> {
     pub observer: &'a dyn Observer,
     pub corpus: Option<&'a CorpusService>,
+    /// The build that took its first call takes them all, so a job is for one generator.
+    pub running: OnceLock<Arc<Running>>,
     started: Instant,
     limit: Option<Duration>,
 }
 
 impl<'a> Job<'a> {
     pub fn new(observer: &'a dyn Observer, limit: Option<Duration>) -> Self {
-        Self { observer, corpus: None, started: Instant::now(), limit }
+        Self { observer, corpus: None, running: OnceLock::new(), started: Instant::now(), limit }
     }
 
     fn stopped(&self) -> Option<Error> {

@@ -161,14 +161,15 @@ impl Generator {
     /// What its answers to one kind of request depend on. It fails as the request would, if the
     /// plugin does not answer it or the options are wrong.
     pub fn identity(&self, request: RequestKind, params: &Params) -> Result<Identity> {
-        let Declaration { name, version, .. } = self.plugin().declaration();
+        let plugin = self.plugin();
+        let Declaration { name, version, .. } = plugin.declaration();
         let world = self.world().filter(|_| self.plans());
         let style = world.map(|_| self.style(params)).transpose()?;
         Ok(Identity {
             engine: Digest::of_program()?,
             plugin: name.clone(),
             version: version.clone(),
-            library: self.plugin().digest(),
+            library: plugin.digest(),
             model: self.model_digest()?,
             world: world.map(Digest::of_world),
             rules: world.map(|world| self.settings.rules_for(world).name()),
@@ -187,6 +188,6 @@ impl Generator {
 impl Engine {
     /// What the training of a plugin depends on, but the stories and the seed.
     pub fn trainer(&self, plugin: &str, params: &Params) -> Result<Identity> {
-        self.bare(plugin, self.plugin(plugin)?).identity(RequestKind::Train, params)
+        self.bare(plugin, self.latest(plugin)?).identity(RequestKind::Train, params)
     }
 }

@@ -46,7 +46,7 @@ impl Engine {
         params: &Params,
         observer: &dyn Observer,
     ) -> Result<()> {
-        let generator = self.bare(plugin, self.plugin(plugin)?);
+        let generator = self.bare(plugin, self.latest(plugin)?);
         let options = generator.options(RequestKind::Train, params)?;
         let declaration = generator.plugin().declaration().clone();
         check_abilities(&declaration, training)?;
@@ -68,6 +68,7 @@ impl Engine {
         job.corpus = Some(&corpus);
         let call = Call { request, options, seed: run.seed };
         let outcome = generator.call(&call, &job, &mut |_| Err(generator.stray_answer()));
+        drop(job);
         recorder.finish();
 
         let ending = match outcome {

@@ -136,7 +136,7 @@ impl Session<'_> {
         given: &Named,
     ) -> Result<Subject> {
         let style = generator.0.plans().then(|| self.style(lua, None)).transpose()?;
-        let params = Params { style, ..self.plugin_options(lua, generator.0.plugin(), given)? };
+        let params = Params { style, ..self.plugin_options(lua, &generator.0.plugin(), given)? };
         self.perform(lua, || Subject::new(&generator.0, task, params, self.harness.workers))
     }
 
@@ -178,7 +178,7 @@ impl Session<'_> {
         let Entry { name, second, rest } = match given {
             Value::Table(_) => Entry::new(given, what, &["options", "backwards"])?,
             _ => {
-                let name = read::<UserDataRef<Generator>>(given, what)?.name().to_owned();
+                let name = read::<UserDataRef<Generator>>(given, what)?.name();
                 Entry { name, second: given.clone(), rest: Named::new(&Value::Nil, what, &[])? }
             }
         };

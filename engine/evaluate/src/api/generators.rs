@@ -94,7 +94,7 @@ impl Session<'_> {
             opening: given.get::<Option<Text>>("opening")?.map_or(usual.opening, |text| text.0),
             max_sentences: count(&given, "max_sentences", usual.max_sentences)?,
         };
-        let params = self.params(lua, generator.0.plugin(), &given)?;
+        let params = self.params(lua, &generator.0.plugin(), &given)?;
         let mut told = Vec::new();
         self.perform(lua, || {
             let outcome = generator.0.tell(&tell, &params, self.observer, |story| told.push(story));
@@ -128,7 +128,7 @@ impl Session<'_> {
         };
         let gap = Gap { after: &after, before: before.as_deref().unwrap_or_default() };
         let count = count(&given, "count", 1)?;
-        let params = self.params(lua, generator.0.plugin(), &given)?;
+        let params = self.params(lua, &generator.0.plugin(), &given)?;
         let mut found = Vec::new();
         self.perform(lua, || {
             generator.0.suggest(gap, count, &params, self.observer, |one| found.push(one))
@@ -160,7 +160,7 @@ impl Session<'_> {
         let given = Named::new(&given, "`score`", &["texts", "after", "seed", "options"])?;
         let (Texts(texts), after) = (given.get("texts")?, given.get::<Option<Text>>("after")?);
         let after = after.as_ref().map(|text| text.0.as_str());
-        let params = self.params(lua, generator.0.plugin(), &given)?;
+        let params = self.params(lua, &generator.0.plugin(), &given)?;
         let scores =
             self.perform(lua, || generator.0.score(after, texts, &params, self.observer))?;
         let to_lua = |score: Score| {
@@ -180,7 +180,7 @@ impl Session<'_> {
         let generator: UserDataRef<Generator> = read(&generator, "the first argument of `embed`")?;
         let given = Named::new(&given, "`embed`", &["texts", "seed", "options"])?;
         let Texts(texts) = given.get("texts")?;
-        let params = self.params(lua, generator.0.plugin(), &given)?;
+        let params = self.params(lua, &generator.0.plugin(), &given)?;
         let (count, mut vectors) = (texts.len(), Vec::new());
         let keep = |vector: Vec<f32>| {
             if vector.len().saturating_mul(count) > MOST_EMBEDDED {

@@ -30,14 +30,14 @@ pub struct Generator(pub storyloom_runtime::Generator);
 
 impl Generator {
     /// The name of its plugin.
-    pub fn name(&self) -> &str {
-        &self.0.plugin().declaration().name
+    pub fn name(&self) -> String {
+        self.0.plugin().declaration().name.clone()
     }
 }
 
 impl UserData for Generator {
     fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
-        fields.add_field_method_get("name", |_, this| Ok(this.name().to_owned()));
+        fields.add_field_method_get("name", |_, this| Ok(this.name()));
     }
 }
 

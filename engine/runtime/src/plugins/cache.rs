@@ -58,7 +58,7 @@ fn prune(folder: &Path) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         if entry.metadata()?.modified()?.elapsed().is_ok_and(|age| age > STALE) {
-            fs::remove_file(entry.path())?;
+            fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()))?;
         }
     }
     Ok(())

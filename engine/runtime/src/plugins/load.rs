@@ -1,45 +1,60 @@
-//! Opens dynamic libraries, always from a file that nobody else will write to.
+//! Opens plugins' files. A library is always loaded from a file that nobody else will write to.
 #![allow(unsafe_code)]
 
 use std::{
     borrow::Cow,
-    env::consts::DLL_SUFFIX,
     error::Error as _,
-    fs,
-    io::Write,
+    fs, io,
     path::{Path, PathBuf},
-    sync::OnceLock,
 };
 
 use libloading::Library;
 use storyloom_sdk::abi::{self, import};
-use tempfile::TempPath;
+use tempfile::TempDir;
 
-use super::{Plugin, cache, file_name};
+use super::{Code, Opened, Plugin, cache, file_name, find::is_library, program};
 use crate::{BundledPlugin, Error, Result};
 
-type Opened<T> = std::result::Result<T, String>;
-
-/// Loads a copy, since writing over a mapped library would crash the process.
-pub fn file(path: &Path, cache: Option<&Path>) -> Result<Plugin> {
+pub fn read(path: &Path) -> Opened<Vec<u8>> {
     // Opening a pipe could block for ever.
-    if !fs::metadata(path).map_err(Error::file(path))?.is_file() {
-        let cause = "it is not a plain file".to_owned();
-        return Err(Error::NotAPlugin { path: path.to_owned(), cause });
+    if path.exists() && !path.is_file() {
+        return Err("it is not a plain file".to_owned());
     }
-    let library = fs::read(path).map_err(Error::file(path))?;
-    match whole(&library).and_then(|()| open_copy(library.into(), cache)) {
-        Ok(copy) => Ok(Plugin { path: path.to_owned(), ..copy }),
-        Err(cause) => Err(Error::NotAPlugin { path: path.to_owned(), cause }),
+    fs::read(path).map_err(|cause| cause.to_string())
+}
+
+/// Loads the `bytes` of a file that is to be the plugin `name`.
+pub fn file(name: &str, path: &Path, bytes: Vec<u8>, cache: Option<&Path>) -> Opened<Plugin> {
+    let code = if is_library(path) {
+        whole(&bytes)?;
+        open_copy(path, &bytes, cache)?
+    } else {
+        Code::Program(program::declaration(path, &bytes)?)
+    };
+    let plugin = Plugin::new(path.to_owned(), code, bytes.into(), cache);
+    let declared = &plugin.declaration().name;
+    if declared.to_lowercase() != name.to_lowercase() {
+        let mut right = PathBuf::from(file_name(declared));
+        if plugin.is_program() {
+            right = Path::new(declared).with_extension(path.extension().unwrap_or_default());
+        }
+        let right = right.display();
+        return Err(format!("it calls itself `{declared}`, so its file must be called {right}"));
     }
+    Ok(plugin)
 }
 
 /// Loads from the cache or, where that cannot be written or run from, from a temporary file.
-pub fn bundled(plugin: &BundledPlugin, cache: Option<&Path>) -> Result<Plugin> {
-    let stored = cache.and_then(|cache| cache::store(plugin, cache).ok());
-    let cached = stored.and_then(|path| open(path, plugin.library.into(), cache).ok());
-    let loaded = cached.map_or_else(|| open_copy(plugin.library.into(), None), Ok);
-    loaded.map_err(|cause| Error::NotAPlugin { path: file_name(plugin.name).into(), cause })
+pub fn bundled(plugin: &BundledPlugin, cache: Option<&Path>) -> Opened<Plugin> {
+    let bytes = Cow::Borrowed(plugin.library);
+    if let Some(path) = cache.and_then(|cache| cache::store(plugin, cache).ok())
+        && let Ok(table) = table(&path)
+    {
+        return Ok(Plugin::new(path, Code::Library(table), bytes, cache));
+    }
+    let path = PathBuf::from(file_name(plugin.name));
+    let code = open_copy(&path, &bytes, None)?;
+    Ok(Plugin::new(path, code, bytes, None))
 }
 
 /// Loads the copy that the engine made for its workers.
@@ -55,29 +70,43 @@ fn whole(library: &[u8]) -> Opened<()> {
     Ok(())
 }
 
-/// The copy's name goes as soon as it is loaded, so even a killed process leaves nothing behind.
-fn open_copy(library: Cow<'static, [u8]>, cache: Option<&Path>) -> Opened<Plugin> {
-    let copy = copy(&library, cache)?;
-    open(copy.to_path_buf(), library, cache)
+/// Writing over a mapped library would crash the process. The copy goes as soon as it is loaded, so
+/// even a killed process leaves nothing behind.
+fn open_copy(original: &Path, library: &[u8], cache: Option<&Path>) -> Opened<Code> {
+    table(Copy::new(original, library, cache)?.path()).map(Code::Library)
 }
 
-pub fn copy(library: &[u8], cache: Option<&Path>) -> Opened<TempPath> {
-    let folder = cache.and_then(|cache| cache::folder(cache).ok());
-    let write = |folder: &Path| {
-        let mut copy = tempfile::Builder::new();
-        let mut copy = copy.prefix("storyloom-").suffix(DLL_SUFFIX).tempfile_in(folder)?;
-        copy.write_all(library)?;
-        std::io::Result::Ok(copy.into_temp_path())
-    };
-    let copy = folder.and_then(|folder| write(&folder).ok());
-    copy.map_or_else(|| write(&std::env::temp_dir()), Ok).map_err(|cause| {
-        format!("neither the cache nor the temporary folder can hold a copy of it: {cause}")
-    })
+/// A private copy of a plugin's file, under the same name, which goes when this does.
+pub struct Copy {
+    path: PathBuf,
+    _folder: TempDir,
 }
 
-fn open(path: PathBuf, library: Cow<'static, [u8]>, cache: Option<&Path>) -> Opened<Plugin> {
-    let (table, cache) = (table(&path)?, cache.map(Path::to_owned));
-    Ok(Plugin { path, table, library, cache, snapshot: OnceLock::new() })
+impl Copy {
+    pub fn new(original: &Path, bytes: &[u8], cache: Option<&Path>) -> Opened<Self> {
+        let write = |parent: &Path| {
+            let mut folder = tempfile::Builder::new();
+            let mut file = fs::File::options();
+            #[cfg(unix)]
+            {
+                use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+                folder.permissions(fs::Permissions::from_mode(0o700));
+                file.mode(0o700);
+            }
+            let folder = folder.prefix("storyloom-").tempdir_in(parent)?;
+            let path = folder.path().join(original.file_name().unwrap_or_default());
+            io::Write::write_all(&mut file.write(true).create_new(true).open(&path)?, bytes)?;
+            io::Result::Ok(Self { path, _folder: folder })
+        };
+        let cached = cache.and_then(|cache| write(&cache::folder(cache).ok()?).ok());
+        cached.map_or_else(|| write(&std::env::temp_dir()), Ok).map_err(|cause| {
+            format!("neither the cache nor the temporary folder can hold a copy of it: {cause}")
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
 }
 
 fn table(path: &Path) -> Opened<import::Plugin> {
@@ -89,8 +118,12 @@ fn table(path: &Path) -> Opened<import::Plugin> {
     // A library is never closed: its threads and thread-local destructors would outlive it.
     let library = Box::leak(Box::new(library));
     // SAFETY: the ABI fixes this symbol's type.
-    let entry = unsafe { library.get::<abi::Entry>(abi::ENTRY) }
-        .map_err(|_| format!("it does not export `{}`", abi::ENTRY.to_string_lossy()))?;
+    let entry = unsafe { library.get::<abi::Entry>(abi::ENTRY) }.map_err(|_| {
+        format!(
+            "it does not export `{}`; in Rust, `storyloom_sdk::export!` does that",
+            abi::ENTRY.to_string_lossy()
+        )
+    })?;
     // SAFETY: the table is from the entry point of a library that stays open.
     unsafe { import::Plugin::new(entry()) }.map_err(|failure| failure.to_string())
 }

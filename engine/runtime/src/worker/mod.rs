@@ -3,6 +3,7 @@
 //! A worker takes the SDK's messages as JSON lines (`wire`). `process` is the engine's end of one
 //! worker, `pool` shares several among callers, and `serve` is the worker's own end.
 
+mod last_words;
 mod pool;
 mod process;
 mod serve;
@@ -11,6 +12,7 @@ mod wire;
 use std::{env, ffi::OsString, num::NonZeroUsize, path::PathBuf, thread};
 
 pub(crate) use pool::Pool;
+pub(crate) use process::declaration;
 pub use serve::serve;
 
 /// The variable that says how many cores a process may compute on.
@@ -19,7 +21,7 @@ const THREADS: &str = "RAYON_NUM_THREADS";
 /// How to run a generator in child processes. See [`Generator::apart`](crate::Generator::apart).
 #[derive(Clone, Debug)]
 pub struct Workers {
-    /// A program that calls [`serve`].
+    /// A program that calls [`serve`]. A plugin that is a program itself needs none.
     pub program: PathBuf,
     /// Its first arguments. The path of the plugin's library and the device's name follow them.
     pub arguments: Vec<OsString>,
@@ -42,5 +44,11 @@ impl Workers {
         let count = count.unwrap_or(cores);
         let threads = NonZeroUsize::new(cores.get() / count).unwrap_or(NonZeroUsize::MIN);
         Self { program, arguments, count, threads, memory_limit: Self::MEMORY_LIMIT }
+    }
+
+    /// For a plugin that is a program, where a library would run in the engine's own process.
+    pub(crate) fn lone() -> Self {
+        let one = Self::new(PathBuf::new(), Vec::new(), Some(NonZeroUsize::MIN));
+        Self { memory_limit: u64::MAX, ..one }
     }
 }

@@ -2,7 +2,6 @@
 
 use std::{
     borrow::Cow,
-    process::Command,
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
@@ -16,7 +15,7 @@ use crate::{DeviceChoice, Plugin};
 const TICK: Duration = Duration::from_millis(20);
 
 pub struct Pool {
-    pub workers: Workers,
+    workers: Workers,
     plugin: Arc<Plugin>,
     device: DeviceChoice,
     setup: Setup,
@@ -59,11 +58,10 @@ impl Pool {
     }
 
     fn start(&self, host: &dyn Host) -> Result<Worker> {
-        let Workers { program, arguments, threads, memory_limit, .. } = &self.workers;
-        let mut command = Command::new(program);
-        command.args(arguments).arg(self.plugin.snapshot().map_err(Failure::Error)?);
-        command.arg(self.device.to_string()).env(THREADS, threads.to_string());
-        let mut worker = Worker::start(command, &self.plugin.declaration().name, *memory_limit)?;
+        let Self { workers, plugin, device, .. } = self;
+        let mut command = plugin.worker(workers, *device).map_err(Failure::Error)?;
+        command.env(THREADS, workers.threads.to_string());
+        let mut worker = Worker::start(command, plugin.is_program(), workers.memory_limit)?;
         worker.ask(&Order::Create(Box::new(Cow::Borrowed(&self.setup))), host)?;
         Ok(worker)
     }

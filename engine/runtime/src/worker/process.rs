@@ -9,14 +9,21 @@ use std::{
     time::{Duration, Instant},
 };
 
-use storyloom_sdk::{Failure, Host, Result};
+use storyloom_sdk::{Declaration, Failure, Host, RequestKind, Result};
 
-use super::wire::{Order, Report, line};
+use super::{
+    last_words::LastWords,
+    wire::{Order, Report, line},
+};
 
 /// How often the clock and the worker's memory are looked at.
 const TICK: Duration = Duration::from_millis(20);
 /// How long a worker that was asked to stop has to do so.
 const GRACE: Duration = Duration::from_secs(1);
+/// The same in training, which may have a checkpoint to write.
+const TRAINING_GRACE: Duration = Duration::from_secs(10);
+/// How long a program may take to declare itself.
+const FIRST_LINE: Duration = Duration::from_secs(30);
 const MAX_LINE_MIB: u64 = 64;
 /// How many lines a worker can be ahead of the engine.
 const BACKLOG: usize = 16;
@@ -26,19 +33,42 @@ pub struct Worker {
     /// Threads do the writing and reading, since a hung child would block both.
     orders: Sender<Vec<u8>>,
     reports: Receiver<Result<Report>>,
-    plugin: String,
+    last_words: Option<LastWords>,
     memory_limit: u64,
 }
 
+/// Starts a program only to read its first line.
+pub fn declaration(command: Command) -> Result<Declaration> {
+    let mut worker = Worker::start(command, true, u64::MAX)?;
+    match worker.reports.recv_timeout(FIRST_LINE) {
+        Ok(Ok(Report::Declaration(declaration))) => Ok(declaration),
+        Ok(Ok(_)) => Err(Failure::error("its first line is not its declaration")),
+        Ok(Err(fault)) => Err(fault),
+        Err(RecvTimeoutError::Disconnected) => {
+            Err(Failure::Error(format!("it ended before its declaration {}", worker.death())))
+        }
+        Err(RecvTimeoutError::Timeout) => Err(Failure::Error(format!(
+            "it wrote no declaration in {} s; a worker writes that first, and flushes each line",
+            FIRST_LINE.as_secs()
+        ))),
+    }
+}
+
 impl Worker {
-    /// Starts a command that is to declare itself as `plugin`.
-    pub fn start(mut command: Command, plugin: &str, memory_limit: u64) -> Result<Self> {
+    /// Starts a plugin that `is_program`, or else the engine's own worker for a library.
+    pub fn start(mut command: Command, is_program: bool, memory_limit: u64) -> Result<Self> {
         // Ctrl-C is for the engine alone, which would take a worker's end for a crash.
         #[cfg(unix)]
         {
             use std::os::unix::process::CommandExt;
-            // In a list of processes, the program's own path may be only `/proc/self/exe`.
-            command.process_group(0).arg0("storyloom");
+            command.process_group(0);
+            if !is_program {
+                // In a list of processes, the engine's own path may be only `/proc/self/exe`.
+                command.arg0("storyloom");
+            }
+        }
+        if is_program {
+            command.stderr(Stdio::piped());
         }
         let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child = spawned.map_err(|cause| {
@@ -50,24 +80,28 @@ impl Worker {
         thread::spawn(move || pending.iter().try_for_each(|line| input.write_all(&line)));
         let (sender, reports) = mpsc::sync_channel(BACKLOG);
         thread::spawn(move || read(BufReader::new(output), &sender));
-        Ok(Self { child, orders, reports, plugin: plugin.to_owned(), memory_limit })
+        let last_words = child.stderr.take().map(LastWords::relay);
+        Ok(Self { child, orders, reports, last_words, memory_limit })
     }
 
     /// Gives an order, and passes what comes of it to `host` until it ends.
     pub fn ask(&mut self, order: &Order, host: &dyn Host) -> Result<()> {
         self.send(order)?;
         let (mut looked, mut cancelled) = (Instant::now(), None);
+        let trains =
+            matches!(order, Order::Call(call) if call.request.kind() == RequestKind::Train);
+        let grace = if trains { TRAINING_GRACE } else { GRACE };
         let fault = loop {
             match self.reports.recv_timeout(TICK) {
                 Ok(Ok(Report::End(failure))) => return failure.map_or(Ok(()), Err),
                 Ok(Ok(Report::Notice(notice))) => host.notify(notice),
-                Ok(Ok(Report::Declaration(declared))) if declared.name != self.plugin => {
-                    break Failure::Error(format!("its worker calls itself `{}`", declared.name));
+                Ok(Ok(Report::Service { name, request })) => {
+                    self.send(&Order::reply_to(&name, &request, host))?;
                 }
                 Ok(Ok(Report::Declaration(_))) | Err(RecvTimeoutError::Timeout) => {}
                 Ok(Err(fault)) => break fault,
                 Err(RecvTimeoutError::Disconnected) => {
-                    break Failure::Error(format!("it crashed ({})", self.end()));
+                    break Failure::Error(format!("it crashed {}", self.death()));
                 }
             }
             if looked.elapsed() < TICK {
@@ -81,7 +115,7 @@ impl Worker {
                 ));
             }
             match cancelled {
-                Some(since) if looked - since > GRACE => break Failure::Cancelled,
+                Some(since) if looked - since > grace => break Failure::Cancelled,
                 None if host.cancelled() => {
                     self.send(&Order::Cancel)?;
                     cancelled = Some(looked);
@@ -109,6 +143,15 @@ impl Worker {
         Some(kib.parse::<u64>().ok()? >> 10)
     }
 
+    /// How it ended, and the last that it said, such as the line that ends a traceback.
+    fn death(&mut self) -> String {
+        let status = self.end();
+        match self.last_words.take().and_then(LastWords::wait) {
+            Some(words) => format!("({status}): {words}"),
+            None => format!("({status})"),
+        }
+    }
+
     /// Ends the process unless it has ended, and says how it did.
     fn end(&mut self) -> String {
         let _ = self.child.kill();
@@ -126,12 +169,17 @@ impl Drop for Worker {
     }
 }
 
+fn malformed(line: &[u8], cause: &serde_json::Error) -> String {
+    let start = String::from_iter(String::from_utf8_lossy(line).trim().chars().take(80));
+    let advice = if start.starts_with('{') { "" } else { "; print to standard error instead" };
+    format!("its worker wrote a malformed line, {start:?}: {cause}{advice}")
+}
+
 fn read(mut output: impl BufRead, reports: &SyncSender<Result<Report>>) {
     let mut line = Vec::new();
     while let Ok(length) = output.by_ref().take(MAX_LINE_MIB << 20).read_until(b'\n', &mut line) {
         let report = match line.last() {
-            Some(b'\n') => serde_json::from_slice(&line)
-                .map_err(|cause| format!("its worker wrote a malformed line: {cause}")),
+            Some(b'\n') => serde_json::from_slice(&line).map_err(|cause| malformed(&line, &cause)),
             _ if length as u64 == MAX_LINE_MIB << 20 => {
                 Err(format!("its worker wrote a line of over {MAX_LINE_MIB} MiB"))
             }

@@ -61,7 +61,7 @@ impl<W: Write + Send> PipeHost<W> {
         let mut instance = None;
         for order in orders {
             let outcome = match (order, &instance) {
-                (Order::Cancel, _) => continue,
+                (Order::Cancel | Order::Reply(_) | Order::Refusal(_), _) => continue,
                 (Order::Create(setup), _) => {
                     plugin.create(&setup, self).map(|it| instance = Some(it))
                 }
