@@ -240,7 +240,7 @@ impl Session<'_> {
     }
 
     /// Free text can be a path or an address, through which a protocol would leave its sandbox.
-    /// A list of words that the option's own help has is neither.
+    /// Where the option's help shows a list such as `a,b,c`, a list of the help's words is neither.
     fn refuse_free_text(&self, plugin: &Plugin, option: &Assignment) -> Result<()> {
         let Declaration { name: plugin, options: specs, .. } = plugin.declaration();
         let value = option.value.to_string();
@@ -250,8 +250,9 @@ impl Session<'_> {
                     .split([' ', ',', ';', ':'])
                     .any(|it| it == word && it.chars().all(char::is_alphabetic))
             };
+            let takes_list = spec.help.split(' ').any(|it| it.trim_matches(',').contains(','));
             spec.accepts == OptionType::Text
-                && !value.split(',').all(|word| !word.is_empty() && is_listed(word))
+                && !(takes_list && value.split(',').all(|word| !word.is_empty() && is_listed(word)))
                 && check_options(plugin, slice::from_ref(spec), [option]).is_ok()
         };
         match specs.iter().find(is_free) {
