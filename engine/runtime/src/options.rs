@@ -53,6 +53,13 @@ pub fn check_options<'a>(
             problems.push(assignment.problem(format!("{owner} has no option `{name}`{hint}")));
             continue;
         };
+        if holds_credentials(&value.to_string()) {
+            problems.push(assignment.problem(format!(
+                "{owner}'s option `{name}` is a URL with a user, a password or a key in it, and \
+                 options are stored with runs; take that out of the URL"
+            )));
+            continue;
+        }
         match convert(value, &spec.accepts) {
             Some(value) => drop(options.0.insert(spec.name.clone(), value)),
             None => problems.push(assignment.problem(format!(
@@ -124,6 +131,22 @@ pub(crate) fn for_request(
     Ok(options)
 }
 
+/// Whether a text is a URL with a user before its host, or with a secret's name in its query.
+fn holds_credentials(text: &str) -> bool {
+    let url = text.trim().to_lowercase();
+    let Some((_, address)) = url.split_once("://").filter(|it| !it.0.contains(' ')) else {
+        return false;
+    };
+    let (place, query) = address.split_once('?').unwrap_or((address, ""));
+    let is_secret = |(name, _): (&str, &str)| {
+        ["key", "token", "secret", "password", "sig", "signature"]
+            .iter()
+            .any(|it| name.ends_with(it))
+    };
+    place.split('/').next().is_some_and(|host| host.contains('@'))
+        || query.split('&').filter_map(|pair| pair.split_once('=')).any(is_secret)
+}
+
 /// People write `learning-rate` for `learning_rate`, and no two options differ only so.
 fn find<'a>(specs: &'a [OptionSpec], name: &str) -> Option<&'a OptionSpec> {
     let plain = |name: &str| name.to_lowercase().replace('-', "_");
@@ -191,6 +214,17 @@ mod tests {
     fn the_last_value_wins_and_the_default_comes_first() {
         assert_eq!(check(&[]).unwrap(), [Integer(1)]);
         assert_eq!(check(&[("epochs", Integer(2)), ("epochs", Integer(5))]).unwrap(), [Integer(5)]);
+    }
+
+    #[test]
+    fn a_url_with_credentials_is_told_from_one_without() {
+        for url in ["https://me:pw@a.test/v1", " redis://pw@a.test", "https://a.test?v=1&API-Key=x"]
+        {
+            assert!(holds_credentials(url), "{url}");
+        }
+        for text in ["https://a.test/@me/v1?api-version=1", "me@a.test", "Is the key=lost?"] {
+            assert!(!holds_credentials(text), "{text}");
+        }
     }
 
     #[test]
