@@ -1,7 +1,9 @@
 //! The file operations that models are made with.
 
 use std::{
-    env, fs, io,
+    env,
+    ffi::OsStr,
+    fs, io,
     path::{Path, PathBuf},
 };
 
@@ -34,7 +36,9 @@ pub fn resolve(path: &Path) -> io::Result<PathBuf> {
 
 /// A path as the user would type it in the working directory.
 pub fn shown(path: &Path) -> String {
-    let near = env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
+    // On Windows a resolved path has a prefix that the working directory has only once resolved.
+    let here = [env::current_dir(), fs::canonicalize(".")];
+    let near = here.into_iter().find_map(|here| path.strip_prefix(here.ok()?).ok());
     near.filter(|near| near.file_name().is_some()).unwrap_or(path).display().to_string()
 }
 
@@ -55,6 +59,11 @@ pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(files)
+}
+
+/// A relative path with `/` between its parts, which every system reads.
+pub fn portable(path: &Path) -> PathBuf {
+    Vec::from_iter(path).join(OsStr::new("/")).into()
 }
 
 /// Writes a file so that a reader, or a crash, finds either its old or its new content.
@@ -81,6 +90,8 @@ pub fn remove(path: &Path) -> Result<()> {
 pub fn sync(path: &Path) {
     if path.is_file() || path.is_dir() {
         // Some file systems cannot be asked to, and the model is no worse for that.
-        let _ = fs::File::open(path).and_then(|file| file.sync_all());
+        // Windows flushes only a file that is open for writing.
+        let file = fs::File::options().read(true).write(cfg!(windows)).open(path);
+        let _ = file.and_then(|file| file.sync_all());
     }
 }

@@ -128,7 +128,8 @@ impl Stage {
         // The earlier model may be deleted next, so this one must survive a loss of power by then.
         let files = files::list(&work)?;
         files.iter().for_each(|file| files::sync(&work.join(file)));
-        let (plugin, files) = (plugin.to_owned(), files.into_iter().collect());
+        let (plugin, files) =
+            (plugin.to_owned(), files.iter().map(|it| files::portable(it)).collect());
         Manifest { format: FORMAT, plugin, files, unfinished }.write(&work.join(Manifest::FILE))?;
         files::sync(&work);
         Ok(())
