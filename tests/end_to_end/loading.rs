@@ -20,7 +20,7 @@ fn path(user: &User, flags: &str, name: &str) -> PathBuf {
 fn the_bundled_plugins_are_libraries_in_a_private_cache() {
     let user = User::new();
     let plugins = user.run("plugins --json").records();
-    assert_eq!(names(&plugins), ["ipocl", "retrieval", "rnn"]);
+    assert_eq!(names(&plugins), ["ipocl", "llm", "retrieval", "rnn"]);
     for plugin in plugins {
         let path = PathBuf::from(plugin["path"].as_str().unwrap());
         assert!(path.is_file() && path.starts_with(user.home()), "{path:?}");
@@ -69,9 +69,9 @@ fn several_first_runs_at_once_all_work() {
     let user = User::new();
     let runs: Vec<_> = (0..4).map(|_| user.start("plugins --json")).collect();
     for run in runs {
-        assert_eq!(run.finish().records().len(), 3);
+        assert_eq!(run.finish().records().len(), 4);
     }
-    assert_eq!(user.list(path(&user, "", "rnn").parent().unwrap()).len(), 3);
+    assert_eq!(user.list(path(&user, "", "rnn").parent().unwrap()).len(), 4);
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn the_working_directory_is_never_searched() {
     user.install_parrot(".");
     user.install_parrot("plugins");
     user.environment.push(("STORYLOOM_PLUGIN_DIRS", ":".into()));
-    assert_eq!(names(&user.run("plugins --json").records()), ["ipocl", "retrieval", "rnn"]);
+    assert_eq!(names(&user.run("plugins --json").records()), ["ipocl", "llm", "retrieval", "rnn"]);
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn each_file_that_is_no_plugin_is_named_and_the_others_still_load() {
     user.install_plotter("mine", "shy", &["ENTRY=something_else"]);
 
     let listed = user.run("plugins --json --plugin-dir mine").exits(1);
-    assert_eq!(listed.out.lines().count(), 4, "{listed:#?}");
+    assert_eq!(listed.out.lines().count(), 5, "{listed:#?}");
     let causes = [
         ("text", ""),
         ("empty", ""),

@@ -40,6 +40,8 @@ enum Command {
     Eval(eval::Args),
     /// List the generator plugins, with their options
     Plugins(plugins::Args),
+    /// Print a script that completes these commands in a shell
+    Completions(commands::completions::Args),
     /// Run one plugin for another storyloom process
     #[command(hide = true)]
     Worker(worker::Args),
@@ -72,6 +74,7 @@ fn main() -> ExitCode {
         Command::Embed(args) => embed::run(&args, console),
         Command::Eval(args) => eval::run(&args, console),
         Command::Plugins(args) => plugins::run(&args, console),
+        Command::Completions(args) => commands::completions::run(&args, console),
         Command::Worker(args) => worker::run(&args),
     };
     match console.finish(outcome) {

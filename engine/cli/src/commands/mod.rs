@@ -1,6 +1,7 @@
 //! One module a command, each with its `Args` and a `run`.
 
 pub mod check;
+pub mod completions;
 pub mod corpus;
 pub mod embed;
 pub mod eval;

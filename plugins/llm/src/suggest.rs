@@ -1,0 +1,71 @@
+//! `continue`: draws replies until there are enough different sentences.
+
+use std::collections::HashSet;
+
+use storyloom_sdk::{Answer, Continuation, Host, Result};
+
+use crate::{
+    model::Model,
+    options::Sampling,
+    place::Place,
+    prompt::Prompt,
+    sentence::{self, gist},
+};
+
+/// How many draws in a row may give nothing new.
+const PATIENCE: usize = 4;
+/// The least temperature after such a draw, since a cold model would only say the same again.
+const WARM: f64 = 0.8;
+/// How many of the latest suggestions a model that repeats itself is told to avoid.
+const REMINDERS: usize = 10;
+
+/// One request for each draw: many servers ignore or refuse the API's `n`.
+pub fn suggest(
+    model: &Model,
+    place: Place,
+    sampling: &Sampling,
+    count: usize,
+    seed: u64,
+    host: &dyn Host,
+) -> Result<()> {
+    let (mut given, mut gists) = (Vec::new(), HashSet::new());
+    let (mut sampling, mut has_repeated, mut misses) = (*sampling, false, 0);
+    let is_unfinished = place.unfinished().is_some();
+    for draw in 0_u32.. {
+        if given.len() == count || misses == PATIENCE {
+            break;
+        }
+        let taken =
+            if has_repeated { &given[given.len().saturating_sub(REMINDERS)..] } else { &[] };
+        let reply =
+            model.write(&Prompt::new(sampling.api, place, taken), &sampling, mix(seed, draw))?;
+        misses += 1;
+        // A new sentence where an old one was to be finished is better only than none.
+        let fits = |it: &Continuation| !(is_unfinished && it.stands_alone) || misses == PATIENCE;
+        match sentence::take(&reply, place, sampling.api).filter(fits) {
+            Some(found) if gists.insert(gist(&found.text)) => {
+                given.push(found.text.clone());
+                let score = 1.0 / given.len() as f64;
+                host.answer(Answer::Continuation(Continuation { score, ..found }));
+                misses = 0;
+            }
+            found => {
+                has_repeated |= found.is_some();
+                sampling.temperature = sampling.temperature.max(WARM);
+            }
+        }
+    }
+    if given.len() < count {
+        host.log(&format!("{PATIENCE} replies in a row had no new, whole sentence"));
+    }
+    Ok(())
+}
+
+/// In 31 bits, since servers read a seed into integers of any width, and take all ones as "any".
+fn mix(seed: u64, draw: u32) -> u32 {
+    // SplitMix64.
+    let mut bits = seed.wrapping_add((u64::from(draw) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+    (bits >> 33) as u32
+}
