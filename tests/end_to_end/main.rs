@@ -10,6 +10,8 @@ mod diagnosing;
 mod evaluating;
 mod experimenting;
 mod extending;
+mod installing;
+mod llm;
 mod loading;
 mod models;
 mod narrating;
