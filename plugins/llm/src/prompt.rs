@@ -7,11 +7,10 @@ use crate::{options::Api, place::Place};
 /// What a model says when the story is over.
 pub const END: &str = "THE END";
 /// A story from which a worked example is cut. Without one, small models talk about the task.
-const EXAMPLE: [&str; 3] = [
-    "It rained all night.",
-    "In the morning the road was gone.",
-    "Nobody could leave the village.",
-];
+const EXAMPLE: [&str; 3] =
+    ["The beekeeper woke early.", "She found an ostrich outside.", "It had eaten her rhubarb."];
+/// Its words that few stories have, by which a reply that borrows from it is known.
+pub const EXAMPLE_WORDS: &str = "beekeeper ostrich ostriches rhubarb";
 
 /// The field of a request that holds the prompt.
 #[derive(Serialize)]
@@ -46,7 +45,7 @@ fn chat(place: Place, taken: &[String]) -> Vec<Turn> {
     if !(place.after.is_empty() && place.before.is_empty()) {
         let [first, middle, last] = EXAMPLE;
         let after = match place.unfinished() {
-            Some(_) => format!("{first} In the morning the"),
+            Some(_) => format!("{first} She found an"),
             None if place.after.is_empty() => String::new(),
             None => first.to_owned(),
         };

@@ -2,7 +2,7 @@
 
 use storyloom_text::{english::among, quotes::Quotes, words};
 
-use crate::place::Place;
+use crate::{options::Api, place::Place, prompt::EXAMPLE_WORDS};
 
 /// The marks around reasoning that a server has left in a reply.
 const THOUGHTS: [(&str, &str); 4] = [
@@ -40,17 +40,17 @@ pub fn of_chat(reply: &str, after: &str) -> String {
     unquoted(lines.join("\n").trim(), after).to_owned()
 }
 
-/// Whether a narrator's sentence names the task in a word that the story itself has not used.
-pub fn is_about_the_task(sentence: &str, place: Place) -> bool {
-    let is_known = |word: &str| {
-        words(place.after).chain(words(place.before)).any(|it| it.eq_ignore_ascii_case(word))
+/// Whether a sentence names the task or the worked example, in a word that the story has not used.
+pub fn strays(sentence: &str, place: Place, api: Api) -> bool {
+    let told = Vec::from_iter(narration(sentence).flat_map(words));
+    let names_task = |pair: &&[&str]| {
+        let is_story = among("the this", pair[0]) && among("story", pair[1]);
+        api == Api::Chat && (is_story || among(TASK, pair[1]))
     };
-    let said = Vec::from_iter(narration(sentence).flat_map(words));
-    said.windows(2).any(|pair| {
-        let is_named =
-            among(TASK, pair[1]) || among("story", pair[1]) && among("the this", pair[0]);
-        is_named && !is_known(pair[1])
-    })
+    let task = told.windows(2).filter(names_task).map(|pair| pair[1]);
+    let example = words(sentence).filter(|word| among(EXAMPLE_WORDS, word.trim_end_matches("'s")));
+    let story = words(place.after).chain(words(place.before));
+    task.chain(example).any(|word| !story.clone().any(|it| it.eq_ignore_ascii_case(word)))
 }
 
 /// The parts of a text outside its speeches.

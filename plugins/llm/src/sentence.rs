@@ -49,11 +49,8 @@ pub fn take(reply: &Reply, place: Place, api: Api) -> Option<Continuation> {
     let gists = |text| Vec::from_iter(sentences(text).iter().map(|it| gist(it)));
     let (mut earlier, later) = (gists(place.after), gists(place.before));
     earlier.pop_if(|_| rest.is_some());
-    let is_new = |it: &String| {
-        is_finished(it)
-            && !repeats(it, &earlier)
-            && !(api == Api::Chat && prose::is_about_the_task(it, place))
-    };
+    let is_new =
+        |it: &String| is_finished(it) && !repeats(it, &earlier) && !prose::strays(it, place, api);
     let first = if rest.is_some() { Some(0) } else { all.iter().position(is_new) };
     let Some(new) = first.map(|first| &all[first..]).filter(|new| !new.is_empty()) else {
         return (is_over && place.may_end()).then(|| continuation(String::new(), true));
@@ -92,21 +89,26 @@ fn continuation(text: String, ends_story: bool) -> Continuation {
 
 /// What a reply adds to the `start` of a sentence, with any space between them.
 fn rest_of(start: &str, reply: &str, place: Place, api: Api) -> Option<String> {
-    if api == Api::Completions {
-        // The prompt left out the writer's last space, which says that the word is over.
-        let splits_word = place.after.ends_with(' ') && reply.starts_with(char::is_alphanumeric);
-        return Some(reply.to_owned()).filter(|_| !splits_word);
-    }
+    let rest = if api == Api::Chat { rest_in_chat(start, reply, place)? } else { reply.to_owned() };
+    // The prompt left out the writer's last space, which says that the word is over.
+    let splits_word = place.after.ends_with(' ') && rest.starts_with(char::is_alphanumeric);
+    (!splits_word).then_some(rest)
+}
+
+fn rest_in_chat(start: &str, reply: &str, place: Place) -> Option<String> {
     let reply = Vec::from_iter(reply.split_whitespace()).join(" ");
-    if let Some((_, rest)) = reply.split_once(start) {
-        let splits_word = place.after.ends_with(' ') && rest.starts_with(char::is_alphanumeric);
-        return Some(rest.to_owned()).filter(|_| !splits_word);
+    // A model that rewords the start often keeps its last few words.
+    let endings = [2, 1].into_iter().filter_map(|nth| start.rmatch_indices(' ').nth(nth));
+    let mut anchors = [start].into_iter().chain(endings.map(|(at, _)| &start[at..]));
+    if let Some((_, rest)) = anchors.find_map(|anchor| reply.split_once(anchor)) {
+        return Some(rest.to_owned());
     }
     // It has not said the start again, so its reply is the rest unless it begins as a sentence does.
     let rest = reply.trim_start_matches("...").trim_start_matches('…').trim_start();
     let first = words(rest).next()?;
+    let has_opened = || sentences(place.after).iter().any(|it| words(it).next() == Some(first));
     let is_capital = first.starts_with(char::is_uppercase) && first != "I";
-    let begins_anew = is_capital && (is_function_word(first) || words(start).next() == Some(first));
+    let begins_anew = is_capital && (is_function_word(first) || has_opened());
     (!begins_anew).then(|| storyloom_text::join(start, rest)[start.len()..].to_owned())
 }
 
@@ -169,6 +171,8 @@ mod tests {
             (Chat, "A fox came.", "She ran and~", None),
             (Chat, "A fox came.", "The story is about a fox. It ate.", Some("It ate.")),
             (Chat, "A fox came.", "There were three:", None),
+            (Chat, "A fox came.", "It had eaten her rhubarb.", None),
+            (Chat, "Rhubarb grew.", "She ate rhubarb.", Some("She ate rhubarb.")),
             (Chat, "He told a story.", "The story was sad.", Some("The story was sad.")),
             (Chat, "|So he went home again.", "He went home again.", None),
             (Completions, "", "**The Fox**\n\nA fox came.~", Some("A fox came.")),
@@ -187,6 +191,7 @@ mod tests {
             (Chat, "It rained. The king trav", "The king travelled far.", "+elled far."),
             (Chat, "It rained. The king", "It rained. The king slept. He woke.", "+ slept."),
             (Chat, "The king", "...slept.", "+ slept."),
+            (Chat, "The youngest went into the", "The third son went into the wood.", "+ wood."),
             (Chat, "The king met", "Jasmine there.", "+ Jasmine there."),
             (Chat, "The king met", "He slept.", "He slept."),
             (Chat, "She said, \"Go", "She said, \"Go home.", "+ home.\""),

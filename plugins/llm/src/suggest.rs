@@ -30,19 +30,22 @@ pub fn suggest(
 ) -> Result<()> {
     let (mut given, mut gists) = (Vec::new(), HashSet::new());
     let (mut sampling, mut has_repeated, mut misses) = (*sampling, false, 0);
-    let is_unfinished = place.unfinished().is_some();
+    let (start, mut spare) = (place.unfinished(), None);
     for draw in 0_u32.. {
         if given.len() == count || misses == PATIENCE {
             break;
         }
         let taken =
             if has_repeated { &given[given.len().saturating_sub(REMINDERS)..] } else { &[] };
-        let reply =
-            model.write(&Prompt::new(sampling.api, place, taken), &sampling, mix(seed, draw))?;
+        // A small model may keep repeating the story, until it sees only the sentence to finish.
+        let after = start.as_deref().filter(|_| misses >= PATIENCE / 2).unwrap_or(place.after);
+        let prompt = Prompt::new(sampling.api, Place { after, ..place }, taken);
+        let reply = model.write(&prompt, &sampling, mix(seed, draw))?;
         misses += 1;
+        let mut found = sentence::take(&reply, place, sampling.api);
         // A new sentence where an old one was to be finished is better only than none.
-        let fits = |it: &Continuation| !(is_unfinished && it.stands_alone) || misses == PATIENCE;
-        match sentence::take(&reply, place, sampling.api).filter(fits) {
+        spare = spare.or(found.take_if(|it| start.is_some() && it.stands_alone));
+        match found.or_else(|| spare.take_if(|_| misses == PATIENCE && given.is_empty())) {
             Some(found) if gists.insert(gist(&found.text)) => {
                 given.push(found.text.clone());
                 let score = 1.0 / given.len() as f64;
