@@ -147,7 +147,7 @@ impl Settings {
             protocols: Tables,
         }
 
-        let file = TomlFile::read(path)?;
+        let file = TomlFile::read(path, 64 << 10)?;
         let folder = path.parent().unwrap_or(path);
         let mut problems = Vec::new();
         for (key, value) in file.parse::<BTreeMap<Spanned<String>, Value>>()? {

@@ -13,12 +13,13 @@ pub(crate) struct TomlFile<'a> {
 }
 
 impl<'a> TomlFile<'a> {
-    pub fn read(path: &'a Path) -> Result<Self> {
+    /// Reads a file of at most so many bytes.
+    pub fn read(path: &'a Path, limit: usize) -> Result<Self> {
         // Such a file is read unasked, and a pipe or a link to a terminal would block for ever.
         if !path.is_file() {
             return Err(Error::input(format!("{} is not a plain file", path.display())));
         }
-        Ok(Self { path, text: storyloom_text::read_text(path, Default::default())? })
+        Ok(Self { path, text: storyloom_text::read_text_up_to(path, Default::default(), limit)? })
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T> {

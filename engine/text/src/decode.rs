@@ -49,19 +49,34 @@ impl fmt::Display for Encoding {
 
 /// Reads a whole file. Every line of the result ends in `\n`, whatever it ended in before.
 pub fn read_text(path: impl AsRef<Path>, encoding: Encoding) -> Result<String, Error> {
-    read_all(&Source::file(path.as_ref()), encoding)
+    read_text_up_to(path, encoding, MAX_TEXT_BYTES)
+}
+
+/// The same, for a kind of file that has a lower limit than [`MAX_TEXT_BYTES`].
+pub fn read_text_up_to(
+    path: impl AsRef<Path>,
+    encoding: Encoding,
+    bytes: usize,
+) -> Result<String, Error> {
+    read_all(&Source::file(path.as_ref()), encoding, bytes)
 }
 
 /// Reads the whole of standard input, as [`read_text`] reads a file.
 pub fn read_standard_input(encoding: Encoding) -> Result<String, Error> {
-    read_all(&Source::standard_input()?, encoding)
+    read_all(&Source::standard_input()?, encoding, MAX_TEXT_BYTES)
 }
 
-fn read_all(source: &Source, encoding: Encoding) -> Result<String, Error> {
-    let mut lines = Lines::open(source, encoding)?;
+fn read_all(source: &Source, encoding: Encoding, limit: usize) -> Result<String, Error> {
+    let mut lines = Lines { limit, ..Lines::open(source, encoding)? };
     let mut text = String::new();
-    while lines.append_to(&mut text)? {}
-    Ok(text)
+    loop {
+        match lines.append_to(&mut text) {
+            Ok(true) => {}
+            Ok(false) => return Ok(text),
+            Err(Error::TooLong { path, .. }) => return Err(Error::TooLarge { path, limit }),
+            Err(other) => return Err(other),
+        }
+    }
 }
 
 /// The lines of one file.
@@ -69,6 +84,8 @@ pub(crate) struct Lines {
     pub path: PathBuf,
     /// The number of the line last begun, from 1.
     pub line: u64,
+    /// The most bytes that a text may grow to.
+    limit: usize,
     file: Box<dyn Read + Send>,
     /// Read from the file, and not yet decoded.
     bytes: Vec<u8>,
@@ -87,6 +104,7 @@ impl Lines {
         Ok(Self {
             path: source.path.clone(),
             line: 0,
+            limit: MAX_TEXT_BYTES,
             file: source.open().map_err(Error::io(&source.path))?,
             bytes: Vec::with_capacity(BLOCK_BYTES),
             decoder: Some(encoding.0.new_decoder()),
@@ -140,7 +158,7 @@ impl Lines {
             let end = memchr::memchr3(b'\n', b'\r', 0, rest.as_bytes());
             text.push_str(&rest[..end.unwrap_or(rest.len())]);
             self.block_read += end.map_or(rest.len(), |end| end + 1);
-            if text.len() > MAX_TEXT_BYTES {
+            if text.len() > self.limit {
                 return Err(Error::TooLong { path: self.path.clone(), line: self.line });
             }
             match end.map(|end| rest.as_bytes()[end]) {

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::{Story, words};
+use crate::{Story, mix, words};
 
 /// The words in a run, and the runs in a sketch.
 const RUN: usize = 8;
@@ -170,9 +170,4 @@ fn hash(word: &str) -> u64 {
             .map(|c| if c == '’' { '\'' } else { c })
             .fold(1, step)
     })
-}
-
-fn mix(hash: u64) -> u64 {
-    let hash = (hash ^ (hash >> 32)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    hash ^ (hash >> 29)
 }

@@ -54,6 +54,9 @@ pub enum Error {
         MAX_TEXT_BYTES >> 20
     )]
     TooLong { path: PathBuf, line: u64 },
+    /// A file that is read whole is over its limit in bytes.
+    #[error("{path} is over the limit of {}", size(*limit))]
+    TooLarge { path: PathBuf, limit: usize },
     /// The file is not of a kind that holds a corpus.
     #[error(
         "cannot read {path}: a corpus is .txt, .md, .jsonl, .csv or .tsv files, and not \
@@ -74,4 +77,8 @@ impl Error {
         let path = path.to_owned();
         move |cause| Self::Io { path, cause }
     }
+}
+
+fn size(bytes: usize) -> String {
+    if bytes >= 1 << 20 { format!("{} MiB", bytes >> 20) } else { format!("{} KiB", bytes >> 10) }
 }

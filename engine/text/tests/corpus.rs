@@ -2,7 +2,7 @@
 
 use std::{fs, io::Write};
 
-use storyloom_text::{Corpus, Encoding, Error, Layout, MAX_TEXT_BYTES, read_text};
+use storyloom_text::{Corpus, Encoding, Error, Layout, MAX_TEXT_BYTES, read_text, read_text_up_to};
 use tempfile::TempDir;
 
 fn folder(files: &[(&str, &[u8])]) -> TempDir {
@@ -318,4 +318,28 @@ fn notes_in_markdown_lose_their_apparatus_and_can_be_parted_at_any_level() {
 fn a_million_blank_lines_between_records_are_passed_over() {
     let text = "\n".repeat(1 << 20) + r#"{"id": 1, "text": "A."}"#;
     assert_eq!(read(&[("s.jsonl", text.as_bytes())]).unwrap(), ["1=A."]);
+}
+
+#[test]
+fn a_file_that_is_read_whole_may_reach_its_limit_and_not_pass_it() {
+    let folder = folder(&[("full", &[b'a'; 2048]), ("over", &[b'\n'; 2050])]);
+    let read = |name| read_text_up_to(folder.path().join(name), Encoding::default(), 2048);
+    assert!(read("full").is_ok());
+    assert!(read("over").unwrap_err().to_string().ends_with("over is over the limit of 2 KiB"));
+}
+
+#[test]
+fn a_record_that_is_too_wide_or_too_deep_is_refused() {
+    let fields = String::from_iter((0..1000).map(|it| format!(r#""sentence{it}": "It ran.", "#)));
+    let wide = format!(r#"{{{fields}"id": 1}}"#);
+    assert_refused("s.jsonl", wide.as_bytes(), &["s.jsonl:1", "at most 1000 fields"]);
+    let deep = format!(r#"{{"text": "A.", "more": {}{}}}"#, "[".repeat(127), "]".repeat(127));
+    assert_refused("s.jsonl", deep.as_bytes(), &["s.jsonl:1", "recursion limit"]);
+}
+
+#[test]
+fn a_start_mark_that_is_never_closed_ends_at_a_blank_line() {
+    let (blank, prose) = (" \n".repeat(1 << 18), "It was a long way to the mill, and very dark.");
+    let book = format!("*** START OF THE PROJECT GUTENBERG EBOOK\nTALES\n{blank}{prose}");
+    assert_eq!(read(&[("s.txt", book.as_bytes())]).unwrap(), [format!("s.txt:4={prose}")]);
 }

@@ -4,9 +4,11 @@
 
 use std::{io, ops::Range};
 
+use storyloom_text::mix;
+
 use crate::{
     draft::{Draft, Side, nearness},
-    index::{Hit, Index, Query, SentenceId, mix},
+    index::{Hit, Index, Query, SentenceId},
     terms::terms,
 };
 

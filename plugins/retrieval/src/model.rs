@@ -7,7 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use storyloom_sdk::Failure;
-use storyloom_text::names::Lexicon;
+use storyloom_text::{names::Lexicon, read_text};
 
 use crate::{
     english::Person,
@@ -23,7 +23,7 @@ const MANIFEST: &str = "retrieval.json";
 const LEARNT: &str = "learnt.json";
 
 /// Raised whenever a file's layout, the terms of a text or the reranker's features change.
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 1;
 
 /// How many of the corpus's commonest names may stand in for the writer's.
 const PEOPLE: usize = 64;
@@ -105,7 +105,8 @@ impl Manifest {
 }
 
 fn read(folder: &Path, name: &str) -> io::Result<Vec<u8>> {
-    fs::read(folder.join(name)).map_err(|it| io::Error::new(it.kind(), format!("{name}: {it}")))
+    let text = read_text(folder.join(name), Default::default()).map_err(io::Error::other)?;
+    Ok(text.trim_end().into())
 }
 
 impl Model {

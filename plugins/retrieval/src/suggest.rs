@@ -4,13 +4,14 @@ use std::io;
 
 use rustc_hash::FxHashSet;
 use storyloom_sdk::{Continuation, Source};
+use storyloom_text::mix;
 
 use crate::{
     case::Case,
     draft::{Draft, Side},
     error::Error,
     gather::{Finder, MAX_QUERY_WORDS},
-    index::{Hit, SentenceId, mix},
+    index::{Hit, SentenceId},
     model::Model,
     options::{Mode, Suggesting},
     rerank::{POOL, Reranker, Wording},

@@ -62,7 +62,7 @@ impl Manifest {
         if !files::exists(path) {
             return Ok(None);
         }
-        let file = TomlFile::read(path)?;
+        let file = TomlFile::read(path, 4 << 20)?;
         let AnyFormat { format } = file.parse()?;
         if format > FORMAT {
             return Err(Error::input(format!(

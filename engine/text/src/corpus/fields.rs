@@ -8,6 +8,9 @@ const STORY: &[&str] =
 /// What one that names the story is called, the best first.
 pub const NAME: &[&str] = &["title", "storytitle", "id", "storyid", "inputstoryid"];
 
+/// How many names a message lists.
+const LISTED: usize = 30;
+
 /// A field as the first records show it.
 pub struct Field<'a> {
     pub name: &'a str,
@@ -108,7 +111,10 @@ pub fn choose(fields: &[Field], asked: Option<&str>) -> Result<Choice, String> {
                 likeliest.push(sentences);
                 quiz = Some(Quiz { endings, answer });
             }
-            None => likeliest.extend(endings.iter().map(|&at| [&sentences[..], &[at]].concat())),
+            None => {
+                let stories = endings.iter().map(|&at| [&sentences[..], &[at]].concat());
+                likeliest.extend(stories.take(LISTED + 1));
+            }
         }
     }
     let prose = each(&|at| fields[at].has_prose && !NAME.contains(&&*names[at]));
@@ -129,12 +135,11 @@ pub fn choose(fields: &[Field], asked: Option<&str>) -> Result<Choice, String> {
 
 /// Names for a message, cut short if they are many or long.
 pub fn list(names: impl Iterator<Item = String>) -> String {
-    const MOST: usize = 30;
     let shown = |(at, name): (usize, String)| match at {
-        MOST => "…".to_owned(),
+        LISTED => "…".to_owned(),
         _ => format!("`{:.200}`", name.replace(char::is_control, " ")),
     };
-    Vec::from_iter(names.take(MOST + 1).enumerate().map(shown)).join(", ")
+    Vec::from_iter(names.take(LISTED + 1).enumerate().map(shown)).join(", ")
 }
 
 /// How a reader takes its stories, as the end of a description.

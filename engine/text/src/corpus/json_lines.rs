@@ -10,6 +10,9 @@ use crate::{Error, decode::Lines};
 
 type Record = Map<String, Value>;
 
+/// Each field that is wanted may be looked for among all the others.
+const MAX_FIELDS: usize = 1000;
+
 #[derive(Default)]
 pub struct JsonLines {
     asked: Option<String>,
@@ -26,6 +29,9 @@ impl JsonLines {
 
     fn story(&mut self) -> Result<(Option<String>, String), String> {
         let mut record = parse(self.line.trim_end())?;
+        if record.len() > MAX_FIELDS {
+            return Err(format!("a record has at most {MAX_FIELDS} fields"));
+        }
         if self.story.is_empty() {
             let fields =
                 record.iter().map(|(name, value)| Field { name, has_prose: has_prose(value) });
@@ -118,7 +124,8 @@ fn part(record: &mut Record, key: &str) -> Result<String, String> {
 /// Takes a field out, however its name is cased or spaced.
 fn take(record: &mut Record, key: &str) -> Option<Value> {
     record.remove(key).or_else(|| {
-        let found = record.keys().find(|it| fields::plain(it) == fields::plain(key))?.clone();
+        let wanted = fields::plain(key);
+        let found = record.keys().find(|it| fields::plain(it) == wanted)?.clone();
         record.remove(&found)
     })
 }

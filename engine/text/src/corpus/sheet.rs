@@ -40,12 +40,19 @@ impl Sheet {
         Ok(Some(sheet))
     }
 
+    /// The place of a column among a header's cells, by its name in any letter case.
+    pub fn column(header: &[String], name: &str) -> Option<usize> {
+        header.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name))
+    }
+
     /// The next row's line, and its trimmed cells, one for each column. Blank rows are passed over,
     /// and so is the header where files were joined end to end.
     pub fn row(&mut self) -> Result<Option<(u64, Vec<String>)>, Error> {
         let width = self.header.len();
         while let Some((line, mut cells)) = self.cells()? {
-            if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
+            if cells.iter().all(String::is_empty) {
+                continue;
+            } else if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
                 let problem = format!(
                     "the table has {width} columns, but this row has {}; \
                      a cell that holds the separator must be in quotes",
@@ -54,8 +61,7 @@ impl Sheet {
                 return Err(self.problem(line, problem));
             }
             cells.resize(width, String::new());
-            let repeats = cells.iter().zip(&self.header).all(|(a, b)| a.eq_ignore_ascii_case(b));
-            if !repeats && cells.iter().any(|cell| !cell.is_empty()) {
+            if !cells.iter().zip(&self.header).all(|(a, b)| a.eq_ignore_ascii_case(b)) {
                 return Ok(Some((line, cells)));
             }
         }
@@ -78,8 +84,8 @@ impl Sheet {
 /// apostrophe before it, and a file that is not ASCII gets the byte order mark that Excel needs.
 pub fn csv<R: IntoIterator<Item: AsRef<str>>>(rows: impl IntoIterator<Item = R>) -> String {
     let cell = |text: &str| {
-        let runs =
-            text.trim_start().starts_with(['=', '+', '-', '@']) && text.parse::<f64>().is_err();
+        let runs = text.trim_start().starts_with(['=', '+', '-', '@'])
+            && !text.parse().is_ok_and(f64::is_finite);
         let text = if runs { format!("'{text}") } else { text.to_owned() };
         let is_bare = !text.contains([',', ';', '\t', '"', '\r', '\n']);
         if is_bare { text } else { format!("\"{}\"", text.replace('"', "\"\"")) }
@@ -98,6 +104,8 @@ mod tests {
     fn awkward_cells_survive_and_a_formula_stays_text() {
         let text = csv([["name", "says"], ["a, \"b\"\nc", "=1+1"], ["-0.5", " @é"]]);
         assert_eq!(text, "\u{feff}name,says\r\n\"a, \"\"b\"\"\nc\",'=1+1\r\n-0.5,' @é\r\n");
+
+        assert_eq!(csv([["-inf"]]), "'-inf\r\n");
 
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, text).unwrap();

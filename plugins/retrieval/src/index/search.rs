@@ -20,11 +20,11 @@ use std::{
 
 use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
+use storyloom_text::mix;
 
 use super::{
     Index, Part, Query, SentenceId,
     bm25::{Impacts, Posting},
-    mix,
 };
 
 /// Windows start small, so that there is soon a score to beat, and grow to fill the L1 cache.

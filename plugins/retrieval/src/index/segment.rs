@@ -6,6 +6,7 @@
 use std::{io, ops::Range};
 
 use bytemuck::{Pod, Zeroable};
+use storyloom_text::mix;
 
 use super::{
     bm25::Posting,
@@ -55,7 +56,7 @@ pub struct Entry {
 
 /// The places that a term may have in a dictionary, in the order in which they are tried.
 pub fn probes(term: u64, entry_count: usize) -> impl Iterator<Item = usize> {
-    let home = ((u128::from(super::mix(term)) * entry_count as u128) >> 64) as usize;
+    let home = ((u128::from(mix(term)) * entry_count as u128) >> 64) as usize;
     (home..entry_count).chain(0..home)
 }
 

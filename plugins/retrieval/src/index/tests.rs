@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, fs, path::Path};
 
 use storyloom_sdk::corpus::Story;
+use storyloom_text::mix;
 
 use super::*;
 
@@ -129,4 +130,35 @@ fn a_changed_byte_gives_an_error_or_changes_nothing() {
     assert!(refused > bytes.len() / 100);
     fs::write(&copy, &bytes[..bytes.len() - 8]).unwrap();
     assert!(read_all(&copy).is_err());
+}
+
+/// Checksums stop chance damage, and say nothing of a file that another program wrote.
+#[test]
+fn a_sealed_segment_with_any_number_changed_gives_an_error_or_an_answer() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, length) = write(&folder.path().join("volume"), &stories(8), 200);
+    let region = Region::all(&path, length).unwrap().remove(0);
+    let sound: &[u32] = region.array(0, 0..region.len() / 4).unwrap();
+    let read_all = |volume| -> io::Result<()> {
+        let index = Index::open([volume])?;
+        let query = index.query((0..40).map(|lot| (Term::new(&word(lot)), 1.0)))?;
+        index.spread(Term::new("w1"))?;
+        for Hit { sentence, .. } in index.search(&query, 20, 0, |_| Ok(true))? {
+            index.passage(sentence, 9, 9)?.sentences().for_each(drop);
+            index.story_name(sentence)?;
+        }
+        (0..index.stories.min(9)).try_for_each(|story| index.story(story).map(drop))
+    };
+    let mut outcomes = [0; 2];
+    for at in 0..sound.len() {
+        for number in [0, u32::MAX, mix(at as u64) as u32 % 300] {
+            let (copy, mut changed) = (folder.path().join("copy"), sound.to_vec());
+            changed[at] = number;
+            let mut sealer = sealed::Sealer::create(&copy).unwrap();
+            sealer.array(&changed).and_then(|_| sealer.seal()).unwrap();
+            outcomes[usize::from(read_all((copy.clone(), sealer.finish().unwrap())).is_ok())] += 1;
+            fs::remove_file(copy).unwrap();
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 50), "{outcomes:?}");
 }

@@ -3,17 +3,14 @@
 
 use std::io;
 
+use storyloom_text::mix;
+
 use super::{
     Candidate, FLAW, POOL, Reranker, Weights, Wording,
     features::{FEATURES, Features, PADDING},
 };
 use crate::{
-    case::Case,
-    draft::Draft,
-    english::Form,
-    gather::Finder,
-    index::{SentenceId, mix},
-    model::Model,
+    case::Case, draft::Draft, english::Form, gather::Finder, index::SentenceId, model::Model,
     terms::Term,
 };
 

@@ -4,13 +4,14 @@ mod tensors;
 
 use std::{
     fmt::Display,
-    fs::{self, File},
+    fs::File,
     io::{BufWriter, Write},
     path::Path,
 };
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use storyloom_sdk::{Failure, Result};
+use storyloom_text::read_text;
 use tempfile::{Builder, NamedTempFile};
 pub use tensors::{Tensor, Tensors};
 
@@ -110,8 +111,8 @@ pub fn load(folder: &Path) -> Result<(Codec, Settings)> {
 }
 
 fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    let text = fs::read_to_string(path).map_err(|cause| at(path, cause))?;
-    serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|cause| at(path, cause))
+    let text = read_text(path, Default::default()).map_err(Failure::error)?;
+    serde_json::from_str(&text).map_err(|cause| at(path, cause))
 }
 
 pub fn at(path: &Path, cause: impl Display) -> Failure {

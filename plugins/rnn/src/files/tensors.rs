@@ -25,6 +25,8 @@ use super::{SETTINGS, WEIGHTS, at};
 const NOTE: &str = "checkpoint";
 /// The size of the number that gives the header's length.
 const PREFIX: usize = size_of::<u64>();
+/// The largest network's header has some 20 kB.
+const MAX_HEADER: u64 = 1 << 20;
 
 /// A matrix to be saved, whose values are fetched in their turn.
 pub struct Tensor<'a> {
@@ -118,8 +120,11 @@ fn read_header(file: &mut File) -> io::Result<(Metadata, u64)> {
     let mut prefix = [0; PREFIX];
     file.read_exact(&mut prefix)?;
     let length = u64::from_le_bytes(prefix);
+    if length > MAX_HEADER {
+        return Err(io::Error::new(InvalidData, "its header is over the limit of 1 MiB"));
+    }
     let header: Metadata = serde_json::from_reader(io::BufReader::new(file.take(length)))?;
-    let start = length.saturating_add(PREFIX as u64);
+    let start = length + PREFIX as u64;
     if file.metadata()?.len().checked_sub(start) != Some(header.data_len() as u64) {
         return Err(io::Error::new(InvalidData, "its length is not what its header says"));
     }

@@ -73,6 +73,9 @@ impl<'a> Run<'a> {
     pub fn resume(&mut self, tensors: Tensors) -> Result<()> {
         let standing = Standing::restore(tensors, self.network, self.recipe.rows, self.host)?;
         let Some(standing) = standing else { return Ok(()) };
+        if standing.step > self.recipe.steps {
+            return Err(files::at(self.out, "it is damaged: its checkpoint is past the run's end"));
+        }
         self.host.log(&format!("resuming after {} tokens", self.recipe.tokens(standing.step)));
         (self.reported, self.saved) = (standing.step, Some(standing.step));
         self.standing = standing;

@@ -39,6 +39,17 @@ fn an_opening_of_one_word_is_conditioned_on() {
 }
 
 #[test]
+fn an_opening_is_split_into_words_and_marks_as_the_corpus_was() {
+    let (engine, rnn) = trained();
+    for (opening, tokens) in [("old house", 2), ("Old\n  HOUSE,", 3), ("it's my", 2)] {
+        let score = engine.score(&rnn, Some(""), &[opening]).remove(0);
+        assert_eq!((score.tokens, score.unknown), (Some(tokens), Some(0)), "{opening}");
+    }
+    let next = engine.suggest(&rnn, "Once Ada walked to the old house.", 1, "temperature=0", 1);
+    assert!(next[0].text.starts_with("There she found a "), "{next:?}");
+}
+
+#[test]
 fn speech_is_closed_with_the_writers_own_marks() {
     let (engine, rnn) = trained();
     for (begun, rest) in [

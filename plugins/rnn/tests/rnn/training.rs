@@ -182,6 +182,8 @@ fn a_damaged_or_newer_model_is_refused_with_the_file_and_the_cause() {
             open_with("weights.safetensors", &|bytes| bytes[..length].into()).unwrap_err();
         assert!(message.contains("weights.safetensors: it is damaged"), "{message}");
     }
+    let vast = open_with("weights.safetensors", &|bytes| [&[9; 8], &bytes[8..]].concat());
+    assert!(vast.unwrap_err().ends_with("its header is over the limit of 1 MiB"));
     for weight in [f32::NAN, 3e38] {
         let end_with = |bytes: &[u8]| [&bytes[..bytes.len() - 4], &weight.to_le_bytes()].concat();
         let message = open_with("weights.safetensors", &end_with).unwrap_err();

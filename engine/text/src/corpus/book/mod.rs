@@ -34,10 +34,10 @@ fn skip_header(lines: &mut Lines) -> Result<(), Error> {
         start = text.len();
     }
     // A long title takes the mark on to another line.
-    while !text.ends_with("\n\n")
-        && !text.trim_end().ends_with('*')
-        && lines.append_to(&mut text)?
-    {}
+    while text[start..].trim_end().ends_with(|last| last != '*') {
+        start = text.len();
+        lines.append_to(&mut text)?;
+    }
     Ok(())
 }
 
