@@ -16,10 +16,13 @@ mod service;
 mod tests;
 mod weights;
 
-use std::sync::Mutex;
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind, resume_unwind},
+    sync::Mutex,
+};
 
 pub use choice::{DeviceChoice, UnknownDevice};
-use cpu::Cpu;
+use cpu::{Cpu, OutOfMemory};
 use service::{Serve, Service};
 use storyloom_sdk::{Failure, Message, Result, network::Request};
 
@@ -45,7 +48,17 @@ impl Networks {
             (_, Request::Use(id, _) | Request::Free(id)) => return Err(service::unknown(*id)),
         };
         // From one of its own threads, the pool shares out each operation with no system call.
-        rayon::scope(|_| service.serve(control, &request.data))
+        let serve = || rayon::scope(|_| service.serve(control, &request.data));
+        catch_unwind(AssertUnwindSafe(serve)).unwrap_or_else(|payload| {
+            let Some(OutOfMemory(bytes)) = payload.downcast_ref() else { resume_unwind(payload) };
+            let failure = Failure::Error(format!(
+                "out of memory: the network could not have {} MiB more; try a smaller network or batch",
+                bytes.div_ceil(1 << 20)
+            ));
+            // The work was left half done, so the networks go, and their memory with them.
+            *service = Box::new(failure.clone());
+            Err(failure)
+        })
     }
 }
 

@@ -165,3 +165,26 @@ fn with_no_driver_auto_takes_the_cpu_and_gpu_is_an_error() {
     Network::create(&engine, SMALL, None).unwrap();
     assert!(engine.1.lock().unwrap()[0].starts_with("running on the CPU ("));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_network_that_memory_cannot_hold_is_an_error_and_no_panic() {
+    if std::env::var_os("STORYLOOM_TEST_CONFINED").is_none() {
+        let run = std::process::Command::new("sh")
+            .args(["-c", r#"ulimit -d 500000 && exec "$0" memory_cannot_hold --nocapture"#])
+            .arg(std::env::current_exe().unwrap())
+            .envs([("STORYLOOM_TEST_CONFINED", "1"), ("RAYON_NUM_THREADS", "2")])
+            .output()
+            .unwrap();
+        let report = String::from_utf8([run.stdout, run.stderr].concat()).unwrap();
+        return assert!(
+            report.contains("ok. 1 passed") && !report.contains("panicked"),
+            "{report}"
+        );
+    }
+    let engine = Engine::new(DeviceChoice::Cpu);
+    let small = Network::create(&engine, SMALL, None).unwrap();
+    let vast = Description { cell: Cell::Lstm, hidden: 2800, layers: 8, ..SMALL };
+    refused(Network::create(&engine, vast, None), "out of memory");
+    refused(small.step(&engine, &[1]), "out of memory");
+}

@@ -2,6 +2,7 @@
 
 use std::{
     ops::{Deref, DerefMut},
+    panic::resume_unwind,
     sync::{Mutex, PoisonError},
 };
 
@@ -15,9 +16,14 @@ use crate::matrix::Matrix;
 /// Zeroed values on pages of their own, so that no vector straddles two lines of the cache.
 pub struct Pages(MmapMut);
 
+/// The system refused so many bytes. Any operation may need pages, on any of the pool's threads, and
+/// none can go on without them. So this unwinds, with no panic's message, to [`crate::Networks`].
+pub struct OutOfMemory(pub usize);
+
 impl Pages {
     pub fn new(len: usize) -> Self {
-        let pages = MmapMut::map_anon(4 * len).expect("out of memory");
+        let pages = MmapMut::map_anon(4 * len)
+            .unwrap_or_else(|_| resume_unwind(Box::new(OutOfMemory(4 * len))));
         // A product strides across thousands of small pages. The system is free to say no.
         #[cfg(target_os = "linux")]
         let _ = pages.advise(memmap2::Advice::HugePage);

@@ -10,6 +10,7 @@ mod sample;
 mod softmax;
 mod vector;
 
+pub use buffer::OutOfMemory;
 use buffer::{Buffer, Pages};
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use rayon::prelude::*;

@@ -17,6 +17,13 @@ pub trait Serve: Send {
     fn serve(&mut self, request: Request, data: &[u8]) -> Result<Message>;
 }
 
+/// What is left of a service that cannot go on.
+impl Serve for Failure {
+    fn serve(&mut self, _: Request, _: &[u8]) -> Result<Message> {
+        Err(self.clone())
+    }
+}
+
 pub struct Service<D: Device> {
     device: D,
     networks: HashMap<NetworkId, Network<D>>,
