@@ -13,7 +13,7 @@ use std::{
     time::Duration,
 };
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use storyloom_runtime::{Digest, Error, Observer, Result};
 use tempfile::TempDir;
 
@@ -153,10 +153,16 @@ pub fn wait_for_turn(place: &Path, observer: &dyn Observer) -> Result<File> {
     Ok(file)
 }
 
+/// What one of the folder's own files holds, unless it is missing or damaged.
+pub fn read_json<T: DeserializeOwned>(path: &Path) -> Option<T> {
+    // A pipe would be waited for.
+    let text = path.is_file().then(|| storyloom_text::read_text(path, Default::default()))?;
+    serde_json::from_str(&text.ok()?).ok()
+}
+
 /// Fails unless this is a run's folder, of a format that this version knows.
 pub fn check_is_run(root: &Path) -> Result<()> {
-    let marker = fs::read(root.join(MARKER)).ok().and_then(|it| serde_json::from_slice(&it).ok());
-    let why = match marker {
+    let why = match read_json(&root.join(MARKER)) {
         Some(Marker { format: FORMAT }) => return Ok(()),
         Some(Marker { format }) => {
             format!("it has format {format}, and this version knows {FORMAT}")

@@ -12,9 +12,10 @@ pub fn merge(from: &Path, into: &Folder) -> Result<()> {
     let (root, place) = (into.root(), Error::file(from));
     let merged = || {
         // The file beside a model marks it as finished, so it comes last.
-        for marker in list(&from.join(MODELS))?.iter().filter(|it| it.ends_with(".json")) {
+        let is_marker = |name: &&String| name.ends_with(".json") && !name.starts_with('.');
+        for marker in list(&from.join(MODELS))?.iter().filter(is_marker) {
             let [source, target] = [from, root].map(|run| run.join(MODELS).join(marker));
-            if !target.exists() && source.with_extension("").is_dir() {
+            if !target.exists() && source.is_file() && source.with_extension("").is_dir() {
                 copy(&source.with_extension(""), &target.with_extension(""), &|_, _| true)?;
                 fs::copy(source, target)?;
             }

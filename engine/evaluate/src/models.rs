@@ -49,8 +49,8 @@ impl Recipe<'_> {
         });
         let out = folder.stored(MODELS, &trainer.plugin, Digest::of(&inputs))?;
         let (marker, _turn) = (out.with_extension("json"), folder::wait_for_turn(&out, observer)?);
-        let stored = fs::read(&marker).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        if let Some(provenance) = stored.filter(|_| out.is_dir()) {
+
+        if let Some(provenance) = folder::read_json(&marker).filter(|_| out.is_dir()) {
             return Ok((out, provenance));
         }
 

@@ -1,6 +1,6 @@
 //! Reads what a protocol passes, with messages that name the function and the key.
 
-use std::num::NonZeroUsize;
+use std::{cell::Cell, fmt::Display, num::NonZeroUsize, str::FromStr};
 
 use storyloom_script::{
     check_keys,
@@ -14,6 +14,30 @@ pub trait Argument: Sized {
     fn expected() -> String;
 
     fn read(value: &Value) -> Option<Self>;
+
+    /// How many bytes were copied out of Lua for it, if that can be many.
+    fn bytes(&self) -> usize {
+        0
+    }
+}
+
+/// As much as the sandbox can hold.
+const ROOM_MIB: usize = 256;
+
+/// Counts what is copied out of Lua. A table can name one string many times, and each is a copy
+/// that Lua's own limit does not see.
+#[derive(Default)]
+pub struct Room(Cell<usize>);
+
+impl Room {
+    /// Fails once `what` has taken too much.
+    pub fn take(&self, bytes: usize, what: &str) -> Result<()> {
+        self.0.update(|taken| taken.saturating_add(bytes));
+        if self.0.get() > ROOM_MIB << 20 {
+            return Err(Error::runtime(format!("{what} can hold {ROOM_MIB} MiB at most")));
+        }
+        Ok(())
+    }
 }
 
 /// Reads a value that messages call `what`.
@@ -52,6 +76,12 @@ impl Named {
     pub fn get<T: Argument>(&self, key: &str) -> Result<T> {
         let value = self.table.as_ref().map_or(Ok(Value::Nil), |table| table.raw_get(key))?;
         read(&value, &format!("`{key}` of {}", self.what))
+    }
+
+    /// What a text that has a meaning of its own stands for, such as the name of some rules.
+    pub fn parsed<T: FromStr<Err: Display>>(&self, key: &str) -> Result<Option<T>> {
+        let text: Option<String> = self.get(key)?;
+        text.map(|text| text.parse().map_err(Error::runtime)).transpose()
     }
 
     /// What one of a few words stands for.
@@ -119,11 +149,8 @@ pub struct Text(pub String);
 /// A list of [`Text`]s.
 pub struct Texts(pub Vec<String>);
 
-/// As much as the sandbox can hold. A list can name one string many times, and each is copied.
-const MAX_TEXTS_MIB: usize = 256;
-
 macro_rules! arguments {
-    ($($kind:ty, $expected:expr, |$value:ident| $read:expr;)*) => {$(
+    ($($kind:ty, $expected:expr, |$value:ident| $read:expr $(, |$it:ident| $bytes:expr)?;)*) => {$(
         impl Argument for $kind {
             fn expected() -> String {
                 $expected.into()
@@ -132,6 +159,11 @@ macro_rules! arguments {
             fn read($value: &Value) -> Option<Self> {
                 $read
             }
+
+            $(fn bytes(&self) -> usize {
+                let $it = self;
+                $bytes
+            })?
         }
     )*};
 }
@@ -140,7 +172,8 @@ arguments! {
     Value, "a value", |value| Some(value.clone());
     bool, "true or false", |value| value.as_boolean();
     Table, "a table", |value| value.as_table().cloned();
-    String, "a string of UTF-8", |value| Some(value.as_string()?.to_str().ok()?.to_owned());
+    String, "a string of UTF-8", |value| Some(value.as_string()?.to_str().ok()?.to_owned()),
+        |text| text.len();
     f64, "a number", |value| value.as_number().or(value.as_integer().map(|n| n as f64));
     i64, "a whole number", |value| {
         value.as_integer().or(value.as_number().filter(|x| x.fract() == 0.0).map(|x| x as i64))
@@ -148,22 +181,16 @@ arguments! {
     Text, "a string or a story", |value| match value {
         Value::Table(story) => String::read(&story.raw_get("text").ok()?).map(Text),
         other => String::read(other).map(Text),
-    };
-    Texts, format!("a list of strings or stories, {MAX_TEXTS_MIB} MiB at most"), |value| {
-        let mut room = MAX_TEXTS_MIB << 20;
-        let text = |item: &Value| {
-            let Text(text) = Text::read(item)?;
-            room = room.checked_sub(text.len())?;
-            Some(text)
-        };
-        list(value, text).map(Texts)
+    }, |text| text.0.len();
+    Texts, format!("a list of strings or stories, {ROOM_MIB} MiB at most"), |value| {
+        Some(Texts(Vec::<Text>::read(value)?.into_iter().map(|text| text.0).collect()))
     };
     OptionValue, "a boolean, a number or a string", |value| match *value {
         Value::Boolean(yes) => Some(OptionValue::Boolean(yes)),
         Value::Integer(count) => Some(OptionValue::Integer(count)),
         Value::Number(measure) => Some(OptionValue::Number(measure)),
         _ => String::read(value).map(OptionValue::Text),
-    };
+    }, |value| if let OptionValue::Text(text) = value { text.len() } else { 0 };
 }
 
 impl<const MOST: usize> Argument for Count<MOST> {
@@ -199,20 +226,22 @@ impl<T: Argument> Argument for Option<T> {
 
 impl<T: Argument> Argument for Vec<T> {
     fn expected() -> String {
-        format!("a list without gaps, each item {}", T::expected())
+        format!("a list without gaps, {ROOM_MIB} MiB at most, each item {}", T::expected())
     }
 
     fn read(value: &Value) -> Option<Self> {
-        list(value, T::read)
+        let (table, room) = (value.as_table()?, Room::default());
+        let item = |value: Result<Value>| {
+            T::read(&value.ok()?).filter(|it| room.take(it.bytes(), "a list").is_ok())
+        };
+        let items: Self = table.sequence_values().map(item).collect::<Option<_>>()?;
+        // A gap or a named key would otherwise shorten the list unseen.
+        (table.pairs::<Value, Value>().count() == items.len()).then_some(items)
     }
-}
 
-fn list<T>(value: &Value, mut read: impl FnMut(&Value) -> Option<T>) -> Option<Vec<T>> {
-    let table = value.as_table()?;
-    let items: Vec<T> =
-        table.sequence_values().map(|item| read(&item.ok()?)).collect::<Option<_>>()?;
-    // A gap or a named key would otherwise shorten the list unseen.
-    (table.pairs::<Value, Value>().count() == items.len()).then_some(items)
+    fn bytes(&self) -> usize {
+        self.iter().map(|item| size_of::<T>() + item.bytes()).sum()
+    }
 }
 
 /// Something of the engine's that a protocol holds but cannot look into.
@@ -228,5 +257,24 @@ impl<T: Handle> Argument for UserDataRef<T> {
 
     fn read(value: &Value) -> Option<Self> {
         value.as_userdata()?.borrow().ok()
+    }
+}
+
+/// The most columns of a table, or rows or metrics of an experiment.
+const MOST_NAMES: usize = 1000;
+
+/// Fails unless a list has some names, which differ from one another and from those `taken`.
+pub fn check_names(list: &str, names: &[&str], taken: &[&str]) -> Result<()> {
+    if names.len() > MOST_NAMES {
+        return Err(Error::runtime(format!("`{list}` has at most {MOST_NAMES} names")));
+    }
+    let repeated =
+        (0..names.len()).find(|&at| names[..at].contains(&names[at]) || taken.contains(&names[at]));
+    match repeated {
+        Some(at) => {
+            Err(Error::runtime(format!("the name `{}` is taken; rename it in `{list}`", names[at])))
+        }
+        None if names.is_empty() => Err(Error::runtime(format!("`{list}` is empty"))),
+        None => Ok(()),
     }
 }

@@ -12,7 +12,7 @@ use storyloom_story::did_you_mean;
 
 use super::{
     Session,
-    arguments::{Count, Entry, Named, Text, read},
+    arguments::{Count, Entry, Named, Text, check_names, read},
     inputs::{Generator, Material, World, layout},
     items,
     measures::Setting,
@@ -232,18 +232,6 @@ fn output(given: &Value, task: Task, item: &Item, what: &str) -> Result<Output> 
             )
         }
     })
-}
-
-pub fn check_names(list: &str, names: &[&str], taken: &[&str]) -> Result<()> {
-    let repeated =
-        (0..names.len()).find(|&at| names[..at].contains(&names[at]) || taken.contains(&names[at]));
-    match repeated {
-        Some(at) => {
-            Err(Error::runtime(format!("the name `{}` is taken; rename it in `{list}`", names[at])))
-        }
-        None if names.is_empty() => Err(Error::runtime(format!("`{list}` is empty"))),
-        None => Ok(()),
-    }
 }
 
 fn places(against: &[String], rows: &[&str]) -> Result<Vec<usize>> {

@@ -2,7 +2,7 @@
 
 use storyloom_script::mlua::{IntoLua, Lua, Result, Table};
 
-use super::statistics::record;
+use super::results::record;
 use crate::{
     believability::{Analysis, Cell, Comparison, Condition, Group, PairSet},
     statistics::{self, Effect, Estimate, Summary, Tail, Test},

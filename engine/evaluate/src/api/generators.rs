@@ -1,22 +1,20 @@
 //! `train`, `tell`, `suggest`, `score` and `embed`: the requests that go to generators.
 
-use std::{path::Path, slice};
+use std::path::Path;
 
 use serde_json::json;
-use storyloom_runtime::{Assignment, Gap, Params, Plugin, Story, Tell, check_options};
+use storyloom_runtime::{Gap, Story, Tell};
 use storyloom_script::{
     make_strict,
-    mlua::{Error, IntoLua, Lua, Result, Table, UserDataRef, Value},
-    origin,
+    mlua::{Error, Lua, Result, Table, UserDataRef, Value},
 };
-use storyloom_sdk::{
-    Continuation, Declaration, OptionSpec, OptionType, OptionValue, Score, Spacing,
-};
+use storyloom_sdk::{Continuation, Score, Spacing};
 
 use super::{
     Session,
-    arguments::{Count, Named, Text, Texts, entries, read},
+    arguments::{Count, Named, Text, Texts, read},
     inputs::{Generator, layout},
+    results::{record, set_or_false},
     shaping, story,
 };
 use crate::{
@@ -46,7 +44,7 @@ impl Session<'_> {
         let mut params = self.plugin_options(lua, &plugin, &given)?;
         // A model's seed does not depend on what came before, so that it is found again.
         params.seed =
-            given.get::<Option<i64>>("seed")?.map_or(params.seed, |it| mix(params.seed, it as u64));
+            given.get::<Option<i64>>("seed")?.map_or(params.seed, |it| self.seed_of(it as u64));
         self.perform(lua, || {
             let recipe = Recipe {
                 plugin: &name,
@@ -84,11 +82,11 @@ impl Session<'_> {
             "options",
         ];
         let given = Named::new(&given, "`tell`", &keys)?;
-        let rules = given.get::<Option<String>>("rules")?.map(|rules| rules.parse());
+
         let usual = Tell::default();
         let tell = Tell {
             count: count(&given, "count", usual.count)?,
-            rules: rules.transpose().map_err(Error::runtime)?,
+            rules: given.parsed("rules")?,
             constraints: shaping::constraints(&given)?,
             history: self.history(lua, &given)?,
             opening: given.get::<Option<Text>>("opening")?.map_or(usual.opening, |text| text.0),
@@ -138,9 +136,11 @@ impl Session<'_> {
             table.set("score", suggestion.score)?;
             table.set("ends_story", suggestion.ends_story)?;
             let spacing = suggestion.spacing.map(|Spacing { leading, trailing }| {
-                let sides =
-                    lua.create_table_from([("leading", leading), ("trailing", trailing)])?;
-                make_strict(lua, &sides, "a suggestion's spacing").map(|()| sides)
+                record(
+                    lua,
+                    "a suggestion's spacing",
+                    [("leading", leading), ("trailing", trailing)],
+                )
             });
             set_or_false(&table, "spacing", spacing.transpose()?)?;
             let (story, original) = suggestion.source.map(|it| (it.story, it.original)).unzip();
@@ -194,91 +194,8 @@ impl Session<'_> {
         self.perform(lua, || generator.0.embed(texts, &params, self.observer, keep))?;
         Ok(vectors)
     }
-
-    /// Counts a request, and reads the `seed` and `options` that any may have.
-    fn params(&self, lua: &Lua, plugin: &Plugin, given: &Named) -> Result<Params> {
-        let named = given.get::<Option<String>>("style")?;
-        let style = named.map(|name| self.style(lua, Some(name))).transpose()?;
-        Ok(Params { seed: self.draw(given)?, style, ..self.plugin_options(lua, plugin, given)? })
-    }
-
-    /// The run's seed and time limit, with the `options` that the protocol gives a plugin.
-    pub(super) fn plugin_options(
-        &self,
-        lua: &Lua,
-        plugin: &Plugin,
-        given: &Named,
-    ) -> Result<Params> {
-        let mut params = self.engine.params();
-        let options = given.get::<Option<Table>>("options")?;
-        for (name, value) in options.map_or(Ok(Vec::new()), |table| entries(&table, "`options`"))? {
-            let value: OptionValue = read(&value, &format!("the option `{name}`"))?;
-            let option = Assignment { name, value, origin: origin(lua) };
-            self.refuse_free_text(plugin, &option)?;
-            let name = plugin.declaration().name.to_lowercase();
-            let overrides = self.engine.settings().overrides.get(&name).into_iter().flatten();
-            for set in overrides.filter(|set| {
-                set.name == option.name && set.value.to_string() != option.value.to_string()
-            }) {
-                let (option, value, own) = (&set.name, &set.value, &option.value);
-                self.observer.log(&format!(
-                    "warning: `--set {name}.{option}={value}` overrides the protocol's {own}"
-                ));
-            }
-            params.options.push(option);
-        }
-        Ok(params)
-    }
-
-    /// Counts a request, and gives its seed.
-    pub(super) fn draw(&self, given: &Named) -> Result<u64> {
-        self.requests.update(|count| count + 1);
-        // Each request is a separate draw unless it names its seed, and `--seed` changes them all.
-        let draw =
-            given.get::<Option<i64>>("seed")?.map_or(self.requests.get() | 1 << 62, |n| n as u64);
-        Ok(mix(self.engine.params().seed, draw))
-    }
-
-    /// Free text can be a path or an address, through which a protocol would leave its sandbox.
-    /// Where the option's help shows a list such as `a,b,c`, a list of the help's words is neither.
-    fn refuse_free_text(&self, plugin: &Plugin, option: &Assignment) -> Result<()> {
-        let Declaration { name: plugin, options: specs, .. } = plugin.declaration();
-        let value = option.value.to_string();
-        let is_free = |spec: &&OptionSpec| {
-            let is_listed = |word| {
-                spec.help
-                    .split([' ', ',', ';', ':'])
-                    .any(|it| it == word && it.chars().all(char::is_alphabetic))
-            };
-            let takes_list = spec.help.split(' ').any(|it| it.trim_matches(',').contains(','));
-            spec.accepts == OptionType::Text
-                && !(takes_list && value.split(',').all(|word| !word.is_empty() && is_listed(word)))
-                && check_options(plugin, slice::from_ref(spec), [option]).is_ok()
-        };
-        match specs.iter().find(is_free) {
-            Some(OptionSpec { name, .. }) if !self.access.is_named(&value) => {
-                Err(Error::runtime(format!(
-                    "{plugin}'s option `{name}` takes free text, so only the user can set it: \
-                     `--set {plugin}.{name}=VALUE`"
-                )))
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
-fn mix(seed: u64, draw: u64) -> u64 {
-    seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ draw
 }
 
 fn count(given: &Named, key: &str, usual: usize) -> Result<usize> {
     Ok(given.get::<Option<Count>>(key)?.map_or(usual, |count| count.0.get()))
-}
-
-/// A missing key is a typo in a strict table, so what is absent is `false`.
-pub(super) fn set_or_false(table: &Table, key: &str, value: Option<impl IntoLua>) -> Result<()> {
-    match value {
-        Some(value) => table.set(key, value),
-        None => table.set(key, false),
-    }
 }

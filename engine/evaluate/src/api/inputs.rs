@@ -1,9 +1,7 @@
 //! `world`, `corpus`, `records` and `generator`: what a protocol opens by name.
 
 use std::{
-    fmt::Display,
     path::{Path, PathBuf},
-    str::FromStr,
     sync::Arc,
 };
 
@@ -68,14 +66,10 @@ pub(super) fn layout(given: &Value) -> mlua::Result<Layout> {
 }
 
 fn layout_in(given: &Named) -> mlua::Result<Layout> {
-    fn parsed<T: FromStr<Err: Display>>(given: &Named, key: &str) -> mlua::Result<Option<T>> {
-        let text: Option<String> = given.get(key)?;
-        text.map(|text| text.parse().map_err(mlua::Error::runtime)).transpose()
-    }
     Ok(Layout {
-        format: parsed(given, "format")?,
+        format: given.parsed("format")?,
         field: given.get("field")?,
-        separator: parsed(given, "separator")?,
+        separator: given.parsed("separator")?,
     })
 }
 
@@ -151,14 +145,14 @@ impl Session<'_> {
         let columns: Vec<String> = read(&columns, "the columns of `records`")?;
         let (mut sheet, places) = self.perform(lua, || {
             let (file, encoding) = (self.sheet(&name, None)?, self.engine.settings().encoding);
-            let place = |header: &[String], column: &str| {
-                header.iter().position(|cell| cell.trim().eq_ignore_ascii_case(column))
-            };
-            let known = |cells: &[String]| columns.iter().filter_map(|it| place(cells, it)).count();
+
+            let known =
+                |cells: &[String]| columns.iter().filter_map(|it| Sheet::column(cells, it)).count();
             let sheet = Sheet::open(&file, encoding.unwrap_or_default(), known)?;
             let lacks = |column: &str| Error::input(format!("{name} has no column `{column}`"));
             let sheet = sheet.ok_or_else(|| lacks(columns.first().map_or("", |it| it)))?;
-            let places = columns.iter().map(|it| place(&sheet.header, it).ok_or_else(|| lacks(it)));
+            let places =
+                columns.iter().map(|it| Sheet::column(&sheet.header, it).ok_or_else(|| lacks(it)));
             let places = places.collect::<Result<Vec<_>>>()?;
             self.record.borrow_mut().corpora.insert(name.clone(), Digest::of_file(&file)?);
             Ok((sheet, places))

@@ -12,7 +12,7 @@ use storyloom_story::Problems;
 
 use super::{
     Session,
-    arguments::{Argument, Count, Named, Text, Whole, entries, read},
+    arguments::{Argument, Count, Named, Room, Text, Whole, entries, read},
     inputs::{Material, layout},
 };
 use crate::{
@@ -42,8 +42,9 @@ pub fn item(value: &Value, number: usize) -> Result<Item> {
     let text = |key| given.get::<Option<Text>>(key).map(|it| it.map(|text| text.0));
     let id = given.get::<Option<Name>>("id")?.map_or_else(|| number.to_string(), |id| id.0);
     let what = |key: &str| format!("`{key}` of item {number}");
+    let room = Room::default();
     let classes = |value: &Value| {
-        fields(read(value, &what("labels"))?, &what("labels"), |it| {
+        fields(read(value, &what("labels"))?, &what("labels"), &room, |it| {
             Ok(read::<Name>(it, "a class")?.0)
         })
     };
@@ -65,18 +66,24 @@ pub fn item(value: &Value, number: usize) -> Result<Item> {
             text("truth")?
         },
         foils: given.get::<Option<_>>("foils")?.unwrap_or_default(),
-        labels: fields(given.get("labels")?, &what("labels"), classes)?,
-        data: fields(given.get("data")?, &what("data"), datum)?,
+        labels: fields(given.get("labels")?, &what("labels"), &room, classes)?,
+        data: fields(given.get("data")?, &what("data"), &room, datum)?,
     })
 }
 
 fn fields<T>(
     table: Option<Table>,
     what: &str,
+    room: &Room,
     read: impl Fn(&Value) -> Result<T>,
 ) -> Result<BTreeMap<String, T>> {
     let entries = table.map_or(Ok(Vec::new()), |table| entries(&table, what))?;
-    entries.into_iter().map(|(key, value)| Ok((key, read(&value)?))).collect()
+    let field = |(key, value): (String, Value)| {
+        let text = value.as_string().map_or(0, |text| text.as_bytes().len());
+        room.take(size_of::<(String, T)>() + key.len() + text, what)?;
+        Ok((key, read(&value)?))
+    };
+    entries.into_iter().map(field).collect()
 }
 
 pub fn to_lua(lua: &Lua, item: &Item) -> Result<Table> {

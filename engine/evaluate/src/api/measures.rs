@@ -8,15 +8,16 @@ use storyloom_story::{World, did_you_mean};
 
 use super::{
     Session,
-    arguments::{Count, Entry, Named, Texts, Whole, read},
-    experiment::{check_names, outside},
+    arguments::{Count, Entry, Named, Texts, Whole, check_names, read},
+    experiment::outside,
     inputs::Generator,
     items,
 };
 use crate::{
     Table,
     experiment::{COUNTS, FIELDS, Output, Task},
-    metrics::{ANY_TASK, Case, Measure, Metric, Scale, likelihood::Criterion, one, story::Critic},
+    metrics::{ANY_TASK, Case, Measure, Metric, Scale, likelihood::Criterion, story::Critic},
+    statistics::Total,
 };
 
 /// Each of the engine's metrics, with the keys that it takes besides `as` and `digits`.
@@ -189,7 +190,7 @@ impl Session<'_> {
                     "{what} must be finite, and is {value} for item {id}"
                 ))));
             }
-            Ok(Some(one(value)))
+            Ok(Some(Total::one(value)))
         };
         let about = given.get::<Option<String>>("about")?.unwrap_or_default();
         let metric = Metric::new(about, ANY_TASK, Measure::Each(Box::new(measure)));

@@ -9,9 +9,11 @@ mod items;
 mod measures;
 mod narration;
 mod options;
+mod params;
 mod prose;
 mod quest;
 mod report;
+mod results;
 mod shaping;
 mod statistics;
 mod story;
@@ -56,6 +58,8 @@ pub struct Session<'a> {
     failure: RefCell<Option<Error>>,
     record: RefCell<Record>,
     tables: RefCell<Vec<Table>>,
+    /// How much the protocol has put into them.
+    reported: arguments::Room,
     sources: RefCell<Sources>,
 }
 
@@ -105,6 +109,7 @@ impl<'a> Session<'a> {
             failure: RefCell::default(),
             record: record.into(),
             tables: RefCell::default(),
+            reported: Default::default(),
             sources: RefCell::default(),
         }
     }

@@ -58,9 +58,7 @@ impl Session<'_> {
         let world: UserDataRef<World> = read(&world, "the first argument of `read_back`")?;
         let Text(text) = read(&text, "the second argument of `read_back`")?;
         let given = Named::new(&given, "`read_back`", &["rules", "style"])?;
-        let rules = given.get::<Option<String>>("rules")?.map(|rules| rules.parse());
-        let (rules, style) =
-            (rules.transpose().map_err(Error::runtime)?, self.style(lua, given.get("style")?)?);
+        let (rules, style) = (given.parsed("rules")?, self.style(lua, given.get("style")?)?);
         let story = self.perform(lua, || {
             self.engine.read_back(&world.0, &text, rules, &style, self.observer)
         })?;

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use storyloom_narrate::{Narrator, Telling};
 use storyloom_quest::{Category, Selection};
 use storyloom_runtime::{Story, quest_of, with_one_wording};
-use storyloom_script::mlua::{Error, IntoLua, Lua, Result, Table, UserDataRef, Value};
+use storyloom_script::mlua::{IntoLua, Lua, Result, Table, UserDataRef, Value};
 use storyloom_story::Plan;
 
 use super::{
     Session,
     arguments::{Named, read},
     inputs::World,
-    statistics::record,
+    results::record,
     story::{self, Planned},
 };
 
@@ -24,11 +24,8 @@ impl Session<'_> {
     ) -> Result<Table> {
         let world: UserDataRef<World> = read(&world, "the first argument of `story_in`")?;
         let name: String = read(&name, "the second argument of `story_in`")?;
-        let rules =
-            match Named::new(&given, "`story_in`", &["rules"])?.get::<Option<String>>("rules")? {
-                Some(rules) => rules.parse().map_err(Error::runtime)?,
-                None => self.engine.settings().rules_for(&world.0),
-            };
+        let rules = Named::new(&given, "`story_in`", &["rules"])?.parsed("rules")?;
+        let rules = rules.unwrap_or_else(|| self.engine.settings().rules_for(&world.0));
         let plan = self.perform(lua, || {
             self.engine.plan_in(&world.0, &self.sheet(&name, None)?, rules, self.observer)
         })?;
@@ -49,8 +46,7 @@ impl Session<'_> {
     pub(super) fn quest(&self, lua: &Lua, (story, given): (Value, Value)) -> Result<Table> {
         let Planned(plot) = read(&story, "the first argument of `quest`")?;
         let given = Named::new(&given, "`quest`", &["ask", "all"])?;
-        let category = given.get::<Option<String>>("ask")?.map(|name| name.parse());
-        let category = category.unwrap_or(Ok(Category::Why)).map_err(Error::runtime)?;
+        let category = given.parsed("ask")?.unwrap_or(Category::Why);
         let quest = quest_of(&plot.world, &plot.plan);
         let selection = match given.get("all")? {
             Some(true) => Selection::All,

@@ -1,11 +1,11 @@
 //! `report`: from a protocol's rows to a [`Table`].
 
-use storyloom_script::mlua::{Error, Lua, Result, Value};
+use storyloom_script::mlua::{Lua, Result, Value};
 use storyloom_sdk::OptionValue;
 
 use super::{
     Session,
-    arguments::{Argument, Named},
+    arguments::{Argument, Named, check_names},
 };
 use crate::{Cell, Column, Table};
 
@@ -17,19 +17,20 @@ impl Session<'_> {
         let title = given.get::<Option<_>>("title")?.unwrap_or_else(|| self.name.clone());
         let columns: Vec<Column> = given.get("columns")?;
         let names: Vec<_> = columns.iter().map(|column| column.name.as_str()).collect();
-        for (index, name) in names.iter().enumerate() {
-            if *name == Table::TITLE_FIELD || names[..index].contains(name) {
-                return Err(Error::runtime(format!(
-                    "the name `{name}` is taken; rename that column"
-                )));
-            }
-        }
+        check_names("columns", &names, &[Table::TITLE_FIELD])?;
+        let keep = |bytes| self.reported.take(bytes, "a run's tables");
         let row = |(row, number): (&Value, usize)| {
             let row = Named::new(row, &format!("row {number}"), &names)?;
-            names.iter().map(|name| Ok(cell(row.get(name)?))).collect()
+            let read = |name: &&str| {
+                let value: Option<OptionValue> = row.get(name)?;
+                keep(size_of::<Cell>() + value.as_ref().map_or(0, Argument::bytes))?;
+                Ok(cell(value))
+            };
+            names.iter().map(read).collect()
         };
         let rows = given.get::<Vec<_>>("rows")?.iter().zip(1..).map(row).collect::<Result<_>>()?;
-        let notes = given.get::<Option<_>>("notes")?.unwrap_or_default();
+        let notes = given.get::<Option<Vec<String>>>("notes")?.unwrap_or_default();
+        keep(title.bytes() + columns.bytes() + notes.bytes())?;
         self.tables.borrow_mut().push(Table { notes, ..Table::new(title, columns, rows) });
         Ok(())
     }
@@ -57,5 +58,9 @@ impl Argument for Column {
         let digits = usize::try_from(i64::read(&table.raw_get("digits").ok()?)?).ok()?;
         let name = String::read(&table.raw_get(1).ok()?)?;
         (digits <= MAX_DIGITS).then_some(Self { digits, ..Self::new(name) })
+    }
+
+    fn bytes(&self) -> usize {
+        self.name.len()
     }
 }

@@ -66,6 +66,10 @@ impl Argument for NamedStep {
         let field = |key| value.as_table()?.raw_get::<Value>(key).ok();
         Some(Self { action: String::read(&field("action")?)?, args: Vec::read(&field("args")?)? })
     }
+
+    fn bytes(&self) -> usize {
+        self.action.bytes() + self.args.bytes()
+    }
 }
 
 pub fn constraints(given: &Named) -> Result<Constraints> {

@@ -5,7 +5,10 @@ use storyloom_script::{
     mlua::{Error, IntoLua, Lua, Result, Table, Value},
 };
 
-use super::arguments::{Argument, Count, Named, read};
+use super::{
+    arguments::{Argument, Count, Named, read},
+    results::record,
+};
 use crate::statistics::{self, Design, Effect, Estimate, Summary, Tail, Total, Undefined};
 
 /// A figure for Lua, or why there is none.
@@ -165,16 +168,6 @@ fn tail(given: &Named) -> Result<Tail> {
 fn zipped<A>(first: Vec<A>, second: Vec<f64>) -> statistics::Result<Vec<(A, f64)>> {
     let pairs = (first.len() == second.len()).then(|| first.into_iter().zip(second).collect());
     pairs.ok_or(Undefined::Unpaired)
-}
-
-/// A table in which a misspelt key is an error.
-pub(super) fn record<V: IntoLua>(
-    lua: &Lua,
-    what: &str,
-    fields: impl IntoIterator<Item = (&'static str, V)>,
-) -> Result<Table> {
-    let table = lua.create_table_from(fields)?;
-    make_strict(lua, &table, what).map(|()| table)
 }
 
 fn summary(lua: &Lua, Summary { mean, deviation, n }: Summary) -> Result<Table> {

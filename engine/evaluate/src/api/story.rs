@@ -10,7 +10,7 @@ use storyloom_script::{
 };
 use storyloom_story::{Plan, PlanRecord, World};
 
-use super::{arguments::Argument, generators::set_or_false, shaping};
+use super::{arguments::Argument, results::set_or_false, shaping};
 
 /// The plan behind a story's table, which a protocol cannot look into or change.
 pub struct Plot {

@@ -128,7 +128,10 @@ fn treatments(given: &Named) -> mlua::Result<[Treatment; 2]> {
 fn write_once(folder: &Path, files: &[(String, String)]) -> Result<()> {
     if folder.exists() {
         let differs = |(name, text): &&(String, String)| {
-            fs::read(folder.join(name)).ok().as_deref() != Some(text.as_bytes())
+            let path = folder.join(name);
+            let is_as_long =
+                path.metadata().is_ok_and(|it| it.is_file() && it.len() == text.len() as u64);
+            !is_as_long || !fs::read(path).is_ok_and(|it| it == text.as_bytes())
         };
         return files.iter().find(differs).map_or(Ok(()), |(name, _)| {
             Err(Error::input(format!(

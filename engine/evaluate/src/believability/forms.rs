@@ -73,6 +73,9 @@ fn instructions(rater: &str, story: &str) -> String {
         "Please read the story below from beginning to end, and then open {rater}.csv.\n\n\
          Each row has a question about the story and one answer to it. In the column \"rating\", \
          write how good that answer is:\n\n{}\n\
+         For example, rows about some other story might be:\n\n  \
+         Why did the miller light a lamp?  Because night had fallen.\n  \
+         Why did the miller light a lamp?  Because the baker had a cat.\n\n\
          A question comes up several times, with different answers. We want your own judgement, so \
          no rating is wrong. Look back at the story as often as you like.\n\n\
          THE STORY\n\n{story}\n",

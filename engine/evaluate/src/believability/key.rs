@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use indexmap::IndexMap;
-use storyloom_runtime::{Error, Result};
+use storyloom_runtime::{Digest, Error, Result};
 use storyloom_text::{Encoding, Sheet, csv};
 
 /// The most pairs in one condition, which is far more than anyone would rate.
@@ -82,11 +82,10 @@ impl Key {
                     pairs.len()
                 )));
             }
-            let story = tellings.iter().fold(hash(FNV_BASIS, name), |sum, it| hash(sum, it));
+            let story = Digest::of(&(name, tellings));
             for pair in pairs {
-                let sum =
-                    [&pair.question, label(pair.good), &pair.answer].into_iter().fold(story, hash);
-                let id = format!("q{:0ID_DIGITS$x}", (sum ^ sum << 32) >> (64 - 4 * ID_DIGITS));
+                let hash = Digest::of(&(story, &pair.question, pair.good, &pair.answer));
+                let id = format!("q{hash:.ID_DIGITS$}");
                 if items.insert(id, Item { condition, pair: pair.clone() }).is_some() {
                     let Pair { question, answer, .. } = pair;
                     return Err(Error::input(format!(
@@ -100,15 +99,13 @@ impl Key {
 
     /// Reads what [`Self::csv`] wrote.
     pub fn read(path: &Path, encoding: Encoding) -> Result<Self> {
-        let column = |cells: &[String], name: &str| {
-            cells.iter().position(|cell| cell.trim().eq_ignore_ascii_case(name))
-        };
-        let has_all = |cells: &[String]| COLUMNS.iter().all(|name| column(cells, name).is_some());
+        let has_all =
+            |cells: &[String]| COLUMNS.iter().all(|name| Sheet::column(cells, name).is_some());
         let Some(mut sheet) = Sheet::open(path, encoding, |cells| has_all(cells).into())? else {
             let (path, columns) = (path.display(), COLUMNS.join(", "));
             return Err(Error::input(format!("{path} is not a key, whose columns are {columns}")));
         };
-        let places = COLUMNS.map(|name| column(&sheet.header, name).unwrap_or_default());
+        let places = COLUMNS.map(|name| Sheet::column(&sheet.header, name).unwrap_or_default());
         let mut items = IndexMap::new();
         while let Some((line, cells)) = sheet.row()? {
             let [id, condition, good, question, answer] = places.map(|at| cells[at].clone());
@@ -163,12 +160,4 @@ pub(super) fn id_in(text: &str) -> Option<String> {
 
 fn label(good: bool) -> &'static str {
     if good { "good" } else { "poor" }
-}
-
-const FNV_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
-
-/// FNV-1a, which is the same on every machine and in every version.
-fn hash(sum: u64, text: &str) -> u64 {
-    let bytes = text.bytes().chain([0xff]);
-    bytes.fold(sum, |sum, byte| (sum ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }

@@ -6,7 +6,7 @@
 use std::{
     collections::BTreeSet,
     fs::{self, File},
-    io::{self, BufRead, BufReader, Write},
+    io::{self, BufRead, BufReader, Read, Write},
     path::{Path, PathBuf},
     sync::{Mutex, MutexGuard, PoisonError},
 };
@@ -18,6 +18,8 @@ use storyloom_runtime::{Digest, Error, Identity, Result};
 use super::{Job, Output};
 
 const EXTENSION: &str = "jsonl";
+/// Twice the most that a worker sends in a line.
+const MOST_LINE_MIB: u64 = 128;
 
 /// The first line of each file.
 #[derive(Serialize, Deserialize)]
@@ -138,8 +140,13 @@ impl State {
     /// A line that is torn or damaged is passed over, so its work is done again.
     fn load(&mut self, path: &Path, retry: bool) -> io::Result<()> {
         let (mut file, mut line, mut offset) = (BufReader::new(File::open(path)?), Vec::new(), 0);
-        while file.read_until(b'\n', &mut line)? > 0 {
-            if let Ok(Entry { key, output, .. }) = serde_json::from_slice(&line) {
+        let most = MOST_LINE_MIB << 20;
+        while file.by_ref().take(most).read_until(b'\n', &mut line)? > 0 {
+            if line.len() as u64 == most {
+                let cause =
+                    format!("a line is over the limit of {MOST_LINE_MIB} MiB; delete this file");
+                return Err(io::Error::other(cause));
+            } else if let Ok(Entry { key, output, .. }) = serde_json::from_slice(&line) {
                 if !(retry && output.failure().is_some()) {
                     self.places.entry(key).or_insert((self.files.len() as u32, offset));
                 }

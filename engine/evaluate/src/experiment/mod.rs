@@ -5,6 +5,7 @@
 //! reads only from journals, so it cannot tell how, when or where the outputs were made.
 
 mod ask;
+mod comparison;
 mod harness;
 mod item;
 mod journal;

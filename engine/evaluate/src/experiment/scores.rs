@@ -107,7 +107,7 @@ impl Experiment<'_> {
                             metric.of_failure(&case)
                         }
                         Measure::Each(measure) => measure(&case)?,
-                        Measure::Probe(_) => Some(Total { sum: probed[at][index], weight: 1.0 }),
+                        Measure::Probe(_) => Some(Total::one(probed[at][index])),
                         Measure::Pooled { units, .. } => {
                             scores.novelty[at].add(job.seed, units(&case)?);
                             None
@@ -115,9 +115,8 @@ impl Experiment<'_> {
                     };
                     let value = value.filter(|value| value.weight > 0.0);
                     scores.is_binary[at] &= value.is_none_or(|it| matches!(it.sum, 0.0 | 1.0));
-                    totals[at].sum += value.unwrap_or_default().sum;
-                    totals[at].weight += value.unwrap_or_default().weight;
-                    values.push(value.map(|it| metric.scale.show(it.sum / it.weight)));
+                    totals[at] += value.unwrap_or_default();
+                    values.push(value.and_then(Total::mean).map(|it| metric.scale.show(it)));
                 }
                 sheet.add(&row.name, index, repeat, &case, &values)?;
             }

@@ -1,12 +1,12 @@
-//! From the rows' scores to tables: means with intervals, and paired tests.
+//! From the rows' scores to the main table: means with intervals, and the notes below them.
 
 use storyloom_runtime::Result;
 
-use super::{Experiment, scores::Scores};
+use super::{Experiment, comparison::Comparison, scores::Scores};
 use crate::{
-    Cell, Column, Figure, Role, Table,
+    Cell, Column, Figure, Table,
     metrics::{Measure, Novelty, Scale},
-    statistics::{self, Estimate, Interval, Summary, Tail, Total, Undefined},
+    statistics::{self, Interval, Total},
 };
 
 /// The columns of the main table that come before the metrics.
@@ -14,22 +14,6 @@ pub const COUNTS: [&str; 4] = ["generator", "requests", "failed", "timed_out"];
 
 /// The adjusted p-value under which a difference is marked.
 const LEVEL: f64 = 0.05;
-
-/// A smaller difference is the arithmetic's.
-const ROUNDING: f64 = 1e-12;
-
-/// One row against another, on the items that both have a value for.
-struct Comparison {
-    metric: usize,
-    row: usize,
-    against: usize,
-    items: usize,
-    difference: Option<f64>,
-    estimate: Option<Estimate>,
-    effect: Option<f64>,
-    p: Option<f64>,
-    adjusted: Option<f64>,
-}
 
 impl Experiment<'_> {
     pub(super) fn tables(&self, scores: &[Scores], examples: Option<Table>) -> Result<Vec<Table>> {
@@ -92,125 +76,21 @@ impl Experiment<'_> {
     fn figure(&self, scores: &Scores, metric: usize, scale: Scale) -> Result<Option<Figure>> {
         let mut stories = vec![Total::default(); self.items.story_count];
         for (total, &story) in scores.column(metric)?.zip(&self.items.stories) {
-            add(&mut stories[story as usize], total?);
+            stories[story as usize] += total?;
         }
         stories.retain(|story| story.weight > 0.0);
-        let estimate = statistics::ratio(&stories);
+        let (mean, estimate) =
+            (stories.iter().copied().sum::<Total>().mean(), statistics::ratio(&stories));
         let interval = match scale {
             // One share in every story, such as that of chance, is exact unless it is none or all.
-            Scale::Share if estimate.is_ok() || matches!(mean(&stories), Some(0.0 | 1.0)) => {
+            Scale::Share if estimate.is_ok() || matches!(mean, Some(0.0 | 1.0)) => {
                 statistics::clustered_share(&stories).ok()
             }
             _ => estimate.ok().map(|estimate| estimate.interval()),
         };
         let interval =
             interval.map(|it| Interval { low: scale.show(it.low), high: scale.show(it.high) });
-        Ok(mean(&stories).map(|mean| Figure { interval, ..Figure::new(scale.show(mean)) }))
-    }
-
-    /// Timings are not tested, or every adjusted p-value would depend on the machine's load.
-    fn comparisons(&self, scores: &[Scores]) -> Result<Vec<Comparison>> {
-        let mut all = Vec::new();
-        for (at, metric) in self.metrics.iter().enumerate() {
-            if metric.scale == Scale::Timing || matches!(metric.measure, Measure::Pooled { .. }) {
-                continue;
-            }
-            for (place, &against) in self.against.iter().enumerate() {
-                let is_comparable = |&row: &usize| {
-                    let is_alike = scores[row].vocabulary == scores[against].vocabulary;
-                    !self.against[..=place].contains(&row)
-                        && (metric.scale != Scale::Perplexity || is_alike)
-                };
-                for row in (0..scores.len()).filter(is_comparable) {
-                    all.push(self.compare(scores, at, row, against)?);
-                }
-            }
-        }
-        all.retain(|comparison| comparison.items > 0);
-        let adjusted = statistics::holm(&Vec::from_iter(all.iter().map(|it| it.p)));
-        Ok(all
-            .into_iter()
-            .zip(adjusted)
-            .map(|(it, adjusted)| Comparison { adjusted, ..it })
-            .collect())
-    }
-
-    fn compare(
-        &self,
-        scores: &[Scores],
-        metric: usize,
-        row: usize,
-        against: usize,
-    ) -> Result<Comparison> {
-        let mut stories = [(); 2].map(|()| vec![Total::default(); self.items.story_count]);
-        let mut differences = Vec::new();
-        let pairs = scores[row].column(metric)?.zip(scores[against].column(metric)?);
-        for ((a, b), &story) in pairs.zip(&self.items.stories) {
-            let (a, b) = (a?, b?);
-            if a.weight > 0.0 && b.weight > 0.0 {
-                add(&mut stories[0][story as usize], a);
-                add(&mut stories[1][story as usize], b);
-                differences.push(a.sum / a.weight - b.sum / b.weight);
-            }
-        }
-        let difference = mean(&stories[0]).zip(mean(&stories[1])).map(|(a, b)| a - b);
-        let estimate = statistics::ratio_difference(&stories[0], &stories[1]);
-        let p = match estimate {
-            Ok(estimate) => Some(estimate.test(Tail::Both).p),
-            Err(Undefined::NoVariance) if difference.is_some_and(|it| it.abs() < ROUNDING) => {
-                Some(1.0)
-            }
-            // The sign test, for the chance that every story would lean the same way.
-            Err(Undefined::NoVariance) => Some(
-                0.5_f64.powi(stories[0].iter().filter(|it| it.weight > 0.0).count() as i32 - 1),
-            ),
-            Err(_) => None,
-        };
-        let estimate = estimate.ok();
-        let spread = Summary::of(&differences).ok().filter(|it| it.deviation > 0.0);
-        Ok(Comparison {
-            metric,
-            row,
-            against,
-            items: differences.len(),
-            difference,
-            estimate,
-            effect: estimate.zip(spread).map(|(it, spread)| it.value / spread.deviation),
-            p,
-            adjusted: None,
-        })
-    }
-
-    fn tests(&self, comparisons: &[Comparison]) -> Table {
-        let row = |it: &Comparison| {
-            let interval = it.estimate.map(|estimate| estimate.interval());
-            vec![
-                Cell::Text(self.metrics[it.metric].name.clone()),
-                Cell::Text(self.rows[it.row].name.clone()),
-                Cell::Text(self.rows[it.against].name.clone()),
-                Cell::Integer(it.items as i64),
-                it.difference
-                    .map_or(Cell::Empty, |it| Figure { interval, ..Figure::new(it) }.into()),
-                it.effect.map_or(Cell::Empty, Cell::Number),
-                it.p.map_or(Cell::Empty, Cell::Chance),
-                it.adjusted.map_or(Cell::Empty, Cell::Chance),
-            ]
-        };
-        let columns = ["metric", "row", "against", "items", "difference", "effect", "p", "p_holm"];
-        let (title, rows) = (format!("{}: paired tests", self.title), comparisons.iter().map(row));
-        let table = Table::new(title, columns.map(Column::new).into(), rows.collect());
-        let mut notes = vec![
-            "Two-sided tests on the items that both rows have a value for, with the story as the \
-             unit. The effect is the difference over the standard deviation of the items' \
-             differences. Where the difference is the same in every story, p is the sign test's."
-                .to_owned(),
-        ];
-        if comparisons.iter().any(|it| self.metrics[it.metric].scale == Scale::Perplexity) {
-            notes.push(
-                "A difference in perplexity is that of its logarithm, in nats a token.".into(),
-            );
-        }
-        Table { role: Role::Detail, notes, ..table }
+        Ok(mean.map(|mean| Figure { interval, ..Figure::new(scale.show(mean)) }))
     }
 
     fn method(&self, tests: usize) -> String {
@@ -268,15 +148,4 @@ fn letter_vocabularies(figures: &mut [Option<Figure>], scores: &[Scores]) -> boo
         figure.iter_mut().for_each(|figure| figure.vocabulary = letter);
     }
     known.len() > 1
-}
-
-fn add(total: &mut Total, more: Total) {
-    total.sum += more.sum;
-    total.weight += more.weight;
-}
-
-fn mean(totals: &[Total]) -> Option<f64> {
-    let mut all = Total::default();
-    totals.iter().for_each(|total| add(&mut all, *total));
-    (all.weight > 0.0).then(|| all.sum / all.weight)
 }

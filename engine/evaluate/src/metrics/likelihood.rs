@@ -2,7 +2,7 @@
 
 use storyloom_runtime::Error;
 
-use super::{Case, Measure, Metric, Needs, Scale, one};
+use super::{Case, Measure, Metric, Needs, Scale};
 use crate::{
     experiment::{Subject, Task},
     statistics::Total,
@@ -48,7 +48,7 @@ impl Criterion {
         };
         let metric = Metric::each(format!("{about}, by {by}"), SCORING, move |case| {
             let places = self.places(case)?;
-            Some(one(places.clone().map(merit).sum::<f64>() / places.len() as f64))
+            Some(Total::one(places.clone().map(merit).sum::<f64>() / places.len() as f64))
         });
         let needs = if self == Self::Lift { Needs::Unprompted } else { Needs::Nothing };
         Metric { scale, needs, worst: Some(0.0), ..metric }
@@ -87,13 +87,13 @@ impl Metric<'static> {
         let caveat = format!("The judge of fit is {plugin} {hash:.8}, which is none of the rows.");
         let measure = move |case: &Case| {
             let [own, other] = &case.further[..] else { return Ok(None) };
-            let (own, other) = (&own.scores()[0], &other.scores()[0]);
+            let ([own], [other]) = (own.scores(), other.scores()) else { return Ok(None) };
             let Some(tokens) = own.tokens else {
                 return Err(Error::input(format!(
                     "the judge of `fit` must be a language model, and {plugin} counts no tokens"
                 )));
             };
-            Ok((tokens > 0).then(|| one((own.score - other.score) / tokens as f64)))
+            Ok((tokens > 0).then(|| Total::one((own.score - other.score) / tokens as f64)))
         };
         let about = "How much likelier a judge finds the output after its own story than after \
                      another, in nats a token";

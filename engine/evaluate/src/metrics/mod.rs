@@ -174,23 +174,16 @@ impl<'a> Metric<'a> {
 
     pub fn latency() -> Self {
         let about = "Milliseconds for a request, with the model already open";
-        let metric = Self::each(about, ANY_TASK, |case| case.ms.map(one));
+        let metric = Self::each(about, ANY_TASK, |case| case.ms.map(Total::one));
         Self { digits: 1, scale: Scale::Timing, ..metric }
     }
 
     pub fn of_failure(&self, case: &Case) -> Option<Total> {
-        if self.scale == Scale::Timing { case.ms } else { self.worst }.map(one)
+        if self.scale == Scale::Timing { case.ms } else { self.worst }.map(Total::one)
     }
-}
-
-/// One value of a mean.
-pub(crate) fn one(value: f64) -> Total {
-    Total { sum: value, weight: 1.0 }
 }
 
 /// So many hits in these trials.
 fn hits(trials: impl IntoIterator<Item = bool>) -> Total {
-    let count =
-        |Total { sum, weight }, hit| Total { sum: sum + f64::from(hit), weight: weight + 1.0 };
-    trials.into_iter().fold(Total::default(), count)
+    trials.into_iter().map(|hit| Total::one(hit.into())).sum()
 }

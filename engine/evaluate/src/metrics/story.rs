@@ -9,7 +9,7 @@ use storyloom_quest::{Category, NodeKind, Structure};
 use storyloom_runtime::{Digest, Engine, Observer, Result, Story};
 use storyloom_story::{NamedStep, Plan, World, ground::Simulator, validate::Run};
 
-use super::{Case, Measure, Metric, Scale, hits, one};
+use super::{Case, Measure, Metric, Scale, hits};
 use crate::{experiment::Task, statistics::Total};
 
 /// What a generator added to a story, in a world's terms.
@@ -86,7 +86,7 @@ impl<'a> Critic<'a> {
     }
 
     fn metric(self: Rc<Self>, about: &str, of: impl Fn(&Reading) -> f64 + 'a) -> Metric<'a> {
-        let measure = Box::new(move |case: &Case| Ok(Some(one(of(self.reading(case)?)))));
+        let measure = Box::new(move |case: &Case| Ok(Some(Total::one(of(self.reading(case)?)))));
         let metric = Metric::new(about, &[Task::Tell], Measure::Each(measure));
         Metric { digits: 2, scale: Scale::Share, worst: Some(0.0), ..metric }
     }

@@ -10,7 +10,7 @@ use storyloom_text::{
     words,
 };
 
-use super::{Case, Measure, Metric, Scale, WRITING, hits, one};
+use super::{Case, Measure, Metric, Scale, WRITING, hits};
 use crate::{experiment::Task, statistics::Total};
 
 /// The Levenshtein distance in characters, over the longer length. Two empty texts give 0.
@@ -47,14 +47,15 @@ fn for_each_story(
 impl Metric<'static> {
     pub fn edit_rate() -> Self {
         let about = "Characters to change to get the true continuation, over the longer length";
-        let measure = |case: &Case| Some(one(edit_rate(case.text(), case.item.truth.as_ref()?)));
+        let measure =
+            |case: &Case| Some(Total::one(edit_rate(case.text(), case.item.truth.as_ref()?)));
         let caveat = "The edit rate is against the true continuation: a stand-in for a writer's.";
         let metric = Self::each(about, &[Task::Suggest], measure);
         Self { caveat: Some(caveat.into()), scale: Scale::Fraction, worst: Some(1.0), ..metric }
     }
 
     pub fn length() -> Self {
-        let measure = |case: &Case| Some(one(words(case.text()).count() as f64));
+        let measure = |case: &Case| Some(Total::one(words(case.text()).count() as f64));
         Self { digits: 1, ..Self::each("Words in an output", WRITING, measure) }
     }
 
@@ -77,7 +78,7 @@ impl Metric<'static> {
             context.extend(content(&case.item.before));
             let shared = own.intersection(&context).count();
             (!context.is_empty())
-                .then(|| one(shared as f64 / (own.len() + context.len() - shared) as f64))
+                .then(|| Total::one(shared as f64 / (own.len() + context.len() - shared) as f64))
         });
         Self { scale: Scale::Fraction, ..metric }
     }

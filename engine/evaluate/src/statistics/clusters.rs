@@ -4,7 +4,7 @@
 //! at a time, and its degrees of freedom are Bell and McCaffrey's, which fall when a few clusters
 //! hold most of the weight. With clusters of one size this is the t-test on the clusters' means.
 
-use std::hash::Hash;
+use std::{hash::Hash, iter::Sum, ops::AddAssign};
 
 use indexmap::IndexMap;
 
@@ -21,9 +21,29 @@ pub struct Total {
 }
 
 impl Total {
-    fn add(&mut self, value: f64) {
-        self.sum += value;
-        self.weight += 1.0;
+    /// One value of a mean.
+    pub fn one(value: f64) -> Self {
+        Self { sum: value, weight: 1.0 }
+    }
+
+    /// The ratio, unless there is no weight.
+    pub fn mean(self) -> Option<f64> {
+        (self.weight > 0.0).then(|| self.sum / self.weight)
+    }
+}
+
+impl AddAssign for Total {
+    fn add_assign(&mut self, more: Self) {
+        self.sum += more.sum;
+        self.weight += more.weight;
+    }
+}
+
+impl Sum for Total {
+    fn sum<I: Iterator<Item = Self>>(totals: I) -> Self {
+        let mut all = Self::default();
+        totals.for_each(|total| all += total);
+        all
     }
 }
 
@@ -33,7 +53,7 @@ pub fn totals<C: Hash + Eq>(values: &[f64], clusters: &[C]) -> Result<Vec<Total>
     same_length(values, clusters)?;
     let mut totals = IndexMap::<_, Total>::new();
     for (cluster, &value) in clusters.iter().zip(values) {
-        totals.entry(cluster).or_default().add(value);
+        *totals.entry(cluster).or_default() += Total::one(value);
     }
     Ok(totals.into_values().collect())
 }
@@ -51,8 +71,10 @@ pub fn clustered_paired<C: Hash + Eq>(a: &[f64], b: &[f64], clusters: &[C]) -> R
 /// The mean of `a` less that of `b`, where values are not paired but a cluster may have some in each.
 pub fn clustered_difference<C: Hash + Eq>(a: &[(C, f64)], b: &[(C, f64)]) -> Result<Estimate> {
     let mut totals = IndexMap::<_, (Total, Total)>::new();
-    a.iter().for_each(|(cluster, value)| totals.entry(cluster).or_default().0.add(*value));
-    b.iter().for_each(|(cluster, value)| totals.entry(cluster).or_default().1.add(*value));
+    a.iter()
+        .for_each(|(cluster, value)| totals.entry(cluster).or_default().0 += Total::one(*value));
+    b.iter()
+        .for_each(|(cluster, value)| totals.entry(cluster).or_default().1 += Total::one(*value));
     let (a, b): (Vec<_>, Vec<_>) = totals.into_values().unzip();
     ratio_difference(&a, &b)
 }

@@ -98,3 +98,26 @@ fn the_observer_can_stop_a_protocol_in_its_own_code() {
     let outcome = Trial::new().run("print 'cancel' while true do end", &[]);
     assert!(matches!(outcome.result, Err(Error::Interrupted)));
 }
+
+#[test]
+fn one_string_that_is_named_many_times_cannot_fill_the_memory() {
+    let many = "local s, t, named = ('x'):rep(1 << 22), {}, {}
+        for i = 1, 100 do t[i], named['k' .. i] = s, s end\n";
+    let experiment =
+        "experiment { generators = { { 'a', print } }, metrics = { 'length' }, items =";
+    for call in [
+        "report { columns = { 'a' }, rows = {}, notes = t }".to_owned(),
+        "for _ in ipairs(t) do report { columns = { 'a' }, rows = { { a = s } } } end".to_owned(),
+        format!("{experiment} {{ {{ data = named }} }} }}"),
+        format!("{experiment} {{ {{ history = {{ {{ action = 'a', args = t }} }} }} }} }}"),
+    ] {
+        Trial::new().assert_fails(
+            &format!("{many}{call}"),
+            &[],
+            &["trial.lua:3", "256 MiB at most"],
+        );
+    }
+    let wide =
+        "local t = {} for i = 1, 1001 do t[i] = 'c' .. i end report { columns = t, rows = {} }";
+    Trial::new().assert_fails(wide, &[], &["`columns` has at most 1000 names"]);
+}
