@@ -5,15 +5,6 @@
 #[path = "planner/large/mod.rs"]
 mod large;
 
-/// What the planner's generator of large worlds gives.
-mod case {
-    pub struct Pddl {
-        pub domain: String,
-        pub problem: String,
-        pub witness: Option<String>,
-    }
-}
-
 use std::{
     hint::black_box,
     path::Path,

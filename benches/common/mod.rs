@@ -1,4 +1,4 @@
-//! What the benchmarks of the text generators share.
+//! What the benchmarks share.
 
 pub mod engine;
 pub mod process;
@@ -15,7 +15,7 @@ pub fn start<T: Parser>(run: impl FnOnce(T) -> Result<()>) -> Result<()> {
         return Ok(());
     }
     env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
-    let options = T::parse();
+    let options = T::parse_from(env::args_os().filter(|arg| arg != "--bench"));
     // A new build unpacks its plugins when it first runs.
     process::run(&mut engine::command("plugins", &[]))?;
     run(options)

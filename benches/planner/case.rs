@@ -7,19 +7,15 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use crate::{Options, large, shuffle::shuffled};
+use crate::{
+    Options,
+    large::{self, Pddl},
+    shuffle::shuffled,
+};
 
 const GLAIVES: [&str; 6] = ["space", "fantasy", "ark", "aladdin", "western", "heist"];
 const WRITTEN: [&str; 5] = ["lighthouse", "harvest", "embassy", "inheritance", "smugglers"];
 const UNSEEN: [&str; 4] = ["orbit", "boots", "pole", "siege"];
-
-/// The text of a world.
-pub struct Pddl {
-    pub domain: String,
-    pub problem: String,
-    /// A story of the world, as a solution file.
-    pub witness: Option<String>,
-}
 
 impl Pddl {
     fn read(folder: &Path, name: &str) -> Result<Self> {

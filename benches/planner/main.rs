@@ -2,6 +2,9 @@
 #![forbid(unsafe_code)]
 
 mod case;
+#[allow(dead_code, reason = "it runs the command, and never the library")]
+#[path = "../common/mod.rs"]
+mod common;
 mod glaive;
 mod large;
 mod measure;
@@ -10,7 +13,7 @@ mod sexp;
 mod shuffle;
 mod table;
 
-use std::{env, fs, path::PathBuf, time::Duration};
+use std::{fs, path::PathBuf, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use clap::{Parser, value_parser};
@@ -55,17 +58,13 @@ struct Options {
     /// Keep the shuffled and the generated worlds in this folder
     #[arg(long, value_name = "DIR")]
     keep: Option<PathBuf>,
-    #[arg(long, hide = true)]
-    bench: bool,
 }
 
 fn main() -> Result<()> {
-    // `cargo test --all-targets` starts benchmarks too, but without this flag.
-    if !env::args().any(|arg| arg == "--bench") {
-        return Ok(());
-    }
-    let options = Options::parse();
-    env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."))?;
+    common::start(run)
+}
+
+fn run(options: Options) -> Result<()> {
     if let Some(jar) = &options.glaive {
         ensure!(jar.is_file(), "there is no file {}", jar.display());
     }
@@ -73,7 +72,6 @@ fn main() -> Result<()> {
     let folder = options.keep.as_deref().unwrap_or(scratch.path());
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     let cases = case::chosen(&options, folder)?;
-    ours::warm_up()?;
 
     println!("{}", table::HEADER);
     let mut unsolved = Vec::new();

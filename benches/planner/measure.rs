@@ -1,15 +1,15 @@
-//! What one whole process costs, and what a planner's run came to.
+//! What a planner's run cost, and what it came to.
 
 use std::{
     fs,
-    process::{Command, ExitStatus, Stdio},
-    thread,
-    time::{Duration, Instant},
+    process::{Command, ExitStatus},
+    time::Duration,
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use tempfile::NamedTempFile;
-use wait4::Wait4;
+
+use crate::common::process;
 
 /// How long a process may overrun its own time limit, which Glaive applies to its search alone.
 const GRACE: Duration = Duration::from_secs(10);
@@ -47,22 +47,9 @@ pub struct Finished {
 
 /// Runs a command that has been told to stop after `limit`.
 pub fn measure(command: &mut Command, limit: Duration) -> Result<Finished> {
-    // Files, since a pipe that nobody reads would block the process.
-    let (out, err) = (NamedTempFile::new()?, NamedTempFile::new()?);
-    command.stdin(Stdio::null()).stdout(out.reopen()?).stderr(err.reopen()?);
-    let start = Instant::now();
-    let mut child = command.spawn().with_context(|| format!("cannot run {command:?}"))?;
-    let (status, usage) = loop {
-        if let Some(ended) = child.try_wait4()? {
-            break (Some(ended.status), ended.rusage);
-        }
-        if start.elapsed() > limit + GRACE {
-            child.kill()?;
-            break (None, child.wait4()?.rusage);
-        }
-        // Looking this often adds about half a percent to the time, at most.
-        thread::sleep(start.elapsed() / 200);
-    };
-    let cost = Cost { time: start.elapsed(), bytes: usage.maxrss };
-    Ok(Finished { cost, status, out: fs::read_to_string(out)?, err: fs::read_to_string(err)? })
+    let err = NamedTempFile::new()?;
+    let process::Finished { seconds, bytes, status, out } =
+        process::measure(command.stderr(err.reopen()?), Some(limit + GRACE))?;
+    let cost = Cost { time: Duration::from_secs_f64(seconds), bytes };
+    Ok(Finished { cost, status, out, err: fs::read_to_string(err)? })
 }

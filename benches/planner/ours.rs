@@ -8,10 +8,9 @@ use tempfile::NamedTempFile;
 
 use crate::{
     case::{Case, World},
+    common::engine,
     measure::{Outcome, Run, measure},
 };
-
-const STORYLOOM: &str = env!("CARGO_BIN_EXE_storyloom");
 
 #[derive(Deserialize)]
 struct Story {
@@ -23,13 +22,6 @@ struct Step {
     action: String,
     args: Vec<String>,
     happens: bool,
-}
-
-/// Has a new build unpack its plugins, which it does only once.
-pub fn warm_up() -> Result<()> {
-    let output = Command::new(STORYLOOM).arg("plugins").output()?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    Ok(())
 }
 
 pub fn run(case: &Case, seed: u64, limit: Duration) -> Result<Run> {
@@ -82,8 +74,7 @@ fn verify(case: &Case, told: &str) -> Result<usize> {
 }
 
 fn command(verb: &str, case: &Case) -> Command {
-    let mut command = Command::new(STORYLOOM);
-    command.arg(verb);
+    let mut command = engine::command(verb, &[]);
     match &case.world {
         World::Bundled(name) => command.arg(name),
         World::Files { domain, problem, .. } => command.arg(domain).arg("--problem").arg(problem),

@@ -6,7 +6,7 @@ use anyhow::Result;
 use rand::{RngExt, SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
-use crate::{case::Pddl, sexp::Sexp};
+use crate::{large::Pddl, sexp::Sexp};
 
 /// The words of Glaive's dialect, besides those that start with a colon.
 const RESERVED: &str = "define domain problem and or not imply when forall exists = - object expression intends delegated";

@@ -19,8 +19,6 @@ use clap::{Args, Parser, Subcommand};
 struct Options {
     #[command(subcommand)]
     part: Part,
-    #[arg(long, hide = true, global = true)]
-    bench: bool,
 }
 
 #[derive(Subcommand)]

@@ -26,8 +26,6 @@ use crate::{host::Service, peer::Peer};
 struct Options {
     #[command(subcommand)]
     part: Part,
-    #[arg(long, hide = true, global = true)]
-    bench: bool,
 }
 
 #[derive(Subcommand)]

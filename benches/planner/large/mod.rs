@@ -4,7 +4,14 @@ mod draft;
 mod families;
 
 use self::draft::Draft;
-use crate::case::Pddl;
+
+/// The text of a world.
+pub struct Pddl {
+    pub domain: String,
+    pub problem: String,
+    /// A story of the world, as a solution file.
+    pub witness: Option<String>,
+}
 
 /// How many people, places and things a world has.
 #[derive(Clone, Copy)]
