@@ -71,6 +71,23 @@ fn a_seed_gives_one_story_and_other_seeds_give_others() {
 }
 
 #[test]
+fn a_world_whose_actions_are_made_in_a_pairs_loop_is_told_alike_by_every_process() {
+    let user = User::new();
+    let world = r#"local ada, done = kind("Person").named "Ada", {}
+        for verb in pairs { sing = 1, dance = 1, laugh = 1, weep = 1, shout = 1, sleep = 1 } do
+          done[#done + 1] = fact("has_" .. verb) {}
+          happening(verb) { makes = done[#done](), says = "a girl [" .. verb .. "]" }
+        end
+        start {} ending { done[1](), done[3](), done[6]() }"#;
+    user.write("loop.lua", world);
+    let [first, second] = [(); 2].map(|()| user.run("tell loop.lua --json --seed 3").exits(0));
+    assert_eq!(first.out, second.out);
+    let mut steps = crate::user::steps(&first.record());
+    steps.sort();
+    assert_eq!(steps, ["dance", "shout", "weep"]);
+}
+
+#[test]
 fn check_judges_each_of_many_stories_and_names_the_line_of_a_bad_one() {
     let user = User::new();
     let told = user.run("tell aladdin --count 3 --json").exits(0).out;
