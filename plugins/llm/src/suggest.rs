@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use storyloom_sdk::{Answer, Continuation, Host, Result};
+use storyloom_text::mix;
 
 use crate::{
     model::Model,
@@ -31,7 +32,7 @@ pub fn suggest(
     let (mut given, mut gists) = (Vec::new(), HashSet::new());
     let (mut sampling, mut has_repeated, mut misses) = (*sampling, false, 0);
     let (start, mut spare) = (place.unfinished(), None);
-    for draw in 0_u32.. {
+    for draw in 0.. {
         if given.len() == count || misses == PATIENCE {
             break;
         }
@@ -40,7 +41,7 @@ pub fn suggest(
         // A small model may keep repeating the story, until it sees only the sentence to finish.
         let after = start.as_deref().filter(|_| misses >= PATIENCE / 2).unwrap_or(place.after);
         let prompt = Prompt::new(sampling.api, Place { after, ..place }, taken);
-        let reply = model.write(&prompt, &sampling, mix(seed, draw))?;
+        let reply = model.write(&prompt, &sampling, seed_of(seed, draw))?;
         misses += 1;
         let mut found = sentence::take(&reply, place, sampling.api);
         // A new sentence where an old one was to be finished is better only than none.
@@ -65,10 +66,6 @@ pub fn suggest(
 }
 
 /// In 31 bits, since servers read a seed into integers of any width, and take all ones as "any".
-fn mix(seed: u64, draw: u32) -> u32 {
-    // SplitMix64.
-    let mut bits = seed.wrapping_add((u64::from(draw) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-    bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    (bits >> 33) as u32
+fn seed_of(seed: u64, draw: u64) -> u32 {
+    (mix(mix(seed) ^ draw) >> 33) as u32
 }
