@@ -24,6 +24,8 @@ enum Command {
     Tell(tell::Args),
     /// Check a world, say why it has no story, or check whether a story is valid in it
     Check(check::Args),
+    /// Play one character of a world, while the others act on their own motives
+    Play(commands::play::Args),
     /// List a story's QUEST questions and answers, answer one, or draw its structure
     Quest(quest::Args),
     /// Show what a corpus holds and how it is read, or split it
@@ -66,6 +68,7 @@ fn main() -> ExitCode {
     let outcome = match command {
         Command::Tell(args) => tell::run(&args, console),
         Command::Check(args) => check::run(&args, console),
+        Command::Play(args) => commands::play::run(&args, console),
         Command::Quest(args) => quest::run(&args, console),
         Command::Corpus(args) => corpus::run(&args, console),
         Command::Train(args) => train::run(&args, console),

@@ -48,21 +48,12 @@ pub fn run(
     console: &Console,
     command: impl Fn(&Engine, &mut Run) -> Result<()>,
 ) -> Result<()> {
-    let has_style = flags.style.as_ref().is_some_and(|style| style.is_file());
-    if let Some(script) = script.filter(|script| watching && !script.is_file() && !has_style) {
-        let script = script.display();
-        return Err(Error::input(format!("`--watch` needs a file, and there is none at {script}")));
-    }
+    script.filter(|_| watching).map_or(Ok(()), |script| needs_file(script, flags))?;
     let mut engine = Engine::new(storyloom_bundle::BUNDLE, Settings::default());
     loop {
         let mut run = Run { sources: Sources::default(), console, watching };
-        let settings_files = Settings::files(script);
-        let files = settings_files.iter().flatten().map(|file| file.as_path());
-        files.chain(script).for_each(|file| run.sources.note(file));
-        let outcome = flags.clone().load(script).and_then(|settings| {
-            engine.configure(settings);
-            command(&engine, &mut run)
-        });
+        let outcome = configure(&mut engine, script, flags, &mut run.sources)
+            .and_then(|()| command(&engine, &mut run));
 
         let outdated = console.stop.swap(false, SeqCst);
         // No save can mend the command line.
@@ -77,4 +68,26 @@ pub fn run(
         engine.refresh_plugins(console);
         console.log("a file has changed; running again");
     }
+}
+
+/// Fails if there is nothing to watch, as with a bundled script and a stock style.
+pub fn needs_file(script: &Path, flags: &Settings) -> Result<()> {
+    if script.is_file() || flags.style.as_ref().is_some_and(|style| style.is_file()) {
+        return Ok(());
+    }
+    let script = script.display();
+    Err(Error::input(format!("`--watch` needs a file, and there is none at {script}")))
+}
+
+/// Gives an engine the settings for a script, and notes the script and their files in `sources`.
+pub fn configure(
+    engine: &mut Engine,
+    script: Option<&Path>,
+    flags: &Settings,
+    sources: &mut Sources,
+) -> Result<()> {
+    let settings_files = Settings::files(script);
+    let files = settings_files.iter().flatten().map(|file| file.as_path());
+    files.chain(script).for_each(|file| sources.note(file));
+    flags.clone().load(script).map(|settings| engine.configure(settings))
 }

@@ -11,6 +11,7 @@ mod order;
 mod phrasebook;
 mod read;
 mod realise;
+mod serial;
 mod style;
 mod template;
 
@@ -24,6 +25,7 @@ pub use phrasebook::check;
 pub use read::{Doubt, Reader, Reading, Trouble};
 use realise::Realiser;
 pub use realise::{Glossary, Length, Mention, Node};
+pub use serial::Instalment;
 pub use storyloom_quest::Category;
 use style::Voice;
 pub use style::{Style, Tense};

@@ -25,7 +25,7 @@ impl Engine {
 
 impl Generator {
     /// The style of a request.
-    pub(crate) fn style(&self, params: &Params) -> Result<Arc<Style>> {
+    pub fn style(&self, params: &Params) -> Result<Arc<Style>> {
         params.style.clone().map_or_else(|| self.settings.open_style(), Ok)
     }
 }

@@ -32,6 +32,9 @@ pub struct Declaration {
     /// Whether `train` understands `from`.
     #[serde(default)]
     pub extends: bool,
+    /// Whether `plan` understands `situation`.
+    #[serde(default)]
+    pub replans: bool,
 }
 
 /// The name of a [`Request`](crate::Request).

@@ -14,7 +14,9 @@ mod request;
 pub use declaration::{Declaration, OptionSpec, OptionType, OptionValue, Options, RequestKind};
 pub use failure::{Failure, Result};
 pub use host::{Host, Message, Notice, Progress};
-pub use request::{Answer, Call, Continuation, Plotted, Request, Score, Setup, Source, Spacing};
+pub use request::{
+    Answer, BUDGET_UNIT, Call, Continuation, Plotted, Request, Score, Setup, Source, Spacing,
+};
 
 /// A way of making stories.
 pub trait Generator: Sized + Send + Sync + 'static {

@@ -3,9 +3,12 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
-use storyloom_story::{Branch, NamedStep, Rules, World};
+use storyloom_story::{Branch, NamedStep, Rules, Situation, World};
 
 use crate::{Options, RequestKind};
+
+/// What a planner counts when it says how much of a budget it has spent.
+pub const BUDGET_UNIT: &str = "nodes";
 
 /// What an instance is opened on.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -42,6 +45,15 @@ pub enum Request {
         /// The engine has checked that they can happen.
         #[serde(default)]
         history: Vec<NamedStep>,
+        /// The most nodes to expand before giving up with [`Failure::Limit`](crate::Failure). A
+        /// planner that heeds it ends the call with a [`Progress`](crate::Progress) in
+        /// [`BUDGET_UNIT`], whose `done` is how many it has spent.
+        #[serde(default)]
+        budget: Option<u64>,
+        /// The state of a game to plan from, with one story asked for and no history. Always none
+        /// unless the plugin [`replans`](crate::Declaration::replans).
+        #[serde(default)]
+        situation: Option<Box<Situation>>,
     },
     /// Suggest different sentences for one place in a story, best first, each an
     /// [`Answer::Continuation`].

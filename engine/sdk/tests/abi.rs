@@ -39,6 +39,7 @@ impl Generator for Obedient {
             looks_back: false,
             resumes: false,
             extends: false,
+            replans: false,
         }
     }
 

@@ -4,6 +4,8 @@ use crate::Problem;
 
 /// How much work passes between two looks at the caller's stop signal.
 const POLL_EVERY: u64 = 20_000;
+/// The work that one node of a budget pays for.
+const NODE_WORK: u64 = 1_000;
 
 /// Why work ended before it had an answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,6 +32,9 @@ impl From<Problem> for Halt {
 pub struct Effort<'a> {
     spent: u64,
     allowed: u64,
+    /// What no work may pass, however unhurried, and the nodes that have been charged to it.
+    budget: Option<u64>,
+    nodes: u64,
     next_poll: u64,
     memory: usize,
     stop: &'a dyn Fn() -> bool,
@@ -41,7 +46,33 @@ impl<'a> Effort<'a> {
 
     /// Work that goes on until `stop` says so.
     pub fn new(stop: &'a dyn Fn() -> bool) -> Self {
-        Self { spent: 0, allowed: u64::MAX, next_poll: 0, memory: Self::MEMORY, stop }
+        let (budget, memory) = (None, Self::MEMORY);
+        Self { spent: 0, allowed: u64::MAX, budget, nodes: 0, next_poll: 0, memory, stop }
+    }
+
+    /// The same, within a budget of nodes. A node that takes much work counts as several.
+    pub fn with_budget(self, nodes: u64) -> Self {
+        let allowed = nodes.saturating_mul(NODE_WORK);
+        Self { allowed, budget: Some(allowed), ..self }
+    }
+
+    /// Other work that stops when this does, and counts for nothing here.
+    pub fn apart(&self) -> Self {
+        Self::new(self.stop).with_memory(self.memory)
+    }
+
+    /// How many nodes of its budget are spent, if it has one.
+    pub fn budget_spent(&self) -> Option<u64> {
+        self.budget.map(|budget| self.spent.min(budget).div_ceil(NODE_WORK))
+    }
+
+    /// Charges a node that is about to be expanded to the budget, if there is one.
+    pub fn expand(&mut self) -> Result<(), Halt> {
+        if self.budget.is_none() {
+            return Ok(());
+        }
+        self.nodes += 1;
+        self.spend((self.nodes * NODE_WORK).saturating_sub(self.spent) as usize)
     }
 
     /// The same, with another limit on memory.
@@ -71,9 +102,9 @@ impl<'a> Effort<'a> {
         if bytes > self.memory { Err(Halt::Memory) } else { Ok(()) }
     }
 
-    /// Runs some work that no allowance cuts short.
+    /// Runs some work that no allowance cuts short, though a budget does.
     pub fn unhurried<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.allowed, u64::MAX);
+        let outer = std::mem::replace(&mut self.allowed, self.budget.unwrap_or(u64::MAX));
         let result = work(self);
         self.allowed = outer;
         result

@@ -1,12 +1,12 @@
 //! One grounding of a world, with all that the searches work out from it beforehand.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 use storyloom_story::{
-    Atom, Effort, Halt, Moment, Rules, Step,
-    ground::{Cast, Formula, Lit, Monitor, Motives, OpId, Passed, Rule, Simulator, Task},
+    Atom, Effort, Halt, Moment, Rules, Step, ThingId,
+    ground::{Cast, Formula, Lit, Monitor, Motives, OpId, Passed, Rule, Simulator, State, Task},
     validate::Imagination,
 };
 
@@ -16,16 +16,23 @@ use crate::{
 };
 
 /// The steps of one cast, under one rule set, from one beginning.
+#[derive(Clone)]
 pub struct Grounding {
     pub rules: Rules,
     /// Whether the cast is the whole world.
     pub is_whole: bool,
     /// Every step of the cast that might happen.
-    pub causal: Rc<Task>,
+    pub causal: Arc<Task>,
     /// Those of them that could have a motive.
-    pub task: Rc<Task>,
-    pub motives: Motives,
-    pub graph: Graph,
+    pub task: Arc<Task>,
+    pub motives: Arc<Motives>,
+    pub graph: Arc<Graph>,
+    /// The state to plan from, and the actors who need no motive there.
+    pub start: State,
+    pub free: Vec<ThingId>,
+    /// The parts of the ending, and for each sequence of the author's its moments.
+    pub ending: Vec<Node>,
+    moments: Vec<Vec<Node>>,
     /// The steps that the author has ruled out. They can still be imagined.
     pub forbidden: Vec<OpId>,
     /// The steps that only move something: each undoes a fact that it needs, for another like it.
@@ -47,21 +54,13 @@ impl Grounding {
         effort: &mut Effort,
     ) -> Result<Self, Halt> {
         let simulator = &mut stage.validator.simulator;
-        let causal = Rc::new(Task::new(simulator, stage.beginning.run.last(), cast, effort)?);
+        let causal = Arc::new(Task::new(simulator, stage.beginning.run.last(), cast, effort)?);
         let (task, motives) = Motives::usable(&causal, simulator.minds(), rules, effort)?;
         let graph = Graph::new(&task, simulator, &motives, rules);
-        let is_forbidden = |&op: &OpId| {
-            let mut never = simulator.monitor().never.iter();
-            never.any(
-                |(_, it)| matches!(it, Moment::Event(it) if it.matches(&task[op].operator.step)),
-            )
-        };
-        let forbidden = task.ops().filter(is_forbidden).collect();
         let idle = task.ops().filter(|&op| is_idle(&task[op].operator.rule)).collect();
         let moves = task.ops().filter(|&op| is_move(simulator, &task[op].operator.rule));
         let moves = moves.map(OpId::index).collect();
-        let imaginable = if rules == Rules::Conflict { &task } else { &causal };
-        stage.validator.imagination = Some(Imagination::new(Rc::clone(imaginable)));
+        let (ending, moments) = (vec![graph.ending], graph.moments.clone());
         let grounding = Self {
             is_whole: cast.things.is_none(),
             idle,
@@ -69,15 +68,44 @@ impl Grounding {
             rules,
             causal,
             task,
-            motives,
-            graph,
-            forbidden,
+            motives: Arc::new(motives),
+            graph: Arc::new(graph),
+            start: State::default(),
+            free: Vec::new(),
+            ending: Vec::new(),
+            moments: Vec::new(),
+            forbidden: Vec::new(),
             distance: 0,
             stride: 0,
         };
+        Ok(grounding.redirected(stage, ending, moments))
+    }
+
+    /// The same steps, from the stage's beginning and under its bans, to these targets.
+    pub fn redirected(
+        &self,
+        stage: &mut Stage,
+        ending: Vec<Node>,
+        moments: Vec<Vec<Node>>,
+    ) -> Self {
+        let (simulator, task) = (&stage.validator.simulator, &self.task);
+        let is_forbidden = |&op: &OpId| {
+            let mut never = simulator.monitor().never.iter();
+            never.any(
+                |(_, it)| matches!(it, Moment::Event(it) if it.matches(&task[op].operator.step)),
+            )
+        };
+        let forbidden = task.ops().filter(is_forbidden).collect();
+        let start = stage.beginning.run.last().clone();
+        let free = simulator.minds().free(&start).collect();
+        let grounding = Self { start, free, ending, moments, forbidden, ..self.clone() };
+        if stage.validator.rules == Rules::Conflict {
+            let imaginable = if self.rules == Rules::Conflict { task } else { &self.causal };
+            stage.validator.imagination = Some(Imagination::new(Arc::clone(imaginable)));
+        }
         let (distance, stride) =
             grounding.survey(&grounding.targets(simulator.monitor(), &stage.beginning.passed));
-        Ok(Self { distance, stride, ..grounding })
+        Self { distance, stride, ..grounding }
     }
 
     /// Measures `distance` and `stride` by a relaxed plan to the targets.
@@ -85,7 +113,7 @@ impl Grounding {
         let weights = vec![1; self.task.operators.len()];
         let mut relaxed = RelaxedPlan::new(self, &weights);
         relaxed.clear();
-        relaxed.costs.explore(&self.task.start, &weights);
+        relaxed.costs.explore(&self.start, &weights);
         for &target in targets {
             if relaxed.costs.of(target) != NEVER {
                 relaxed.support(target);
@@ -114,8 +142,8 @@ impl Grounding {
 
     /// The ending, and the author's moments that are still to come.
     pub fn targets(&self, monitor: &Monitor, passed: &Passed) -> Vec<Node> {
-        let moments = monitor.awaited(passed).map(|(it, moment)| self.graph.moments[it][moment]);
-        [self.graph.ending].into_iter().chain(moments).collect()
+        let moments = monitor.awaited(passed).map(|(it, moment)| self.moments[it][moment]);
+        self.ending.iter().copied().chain(moments).collect()
     }
 }
 

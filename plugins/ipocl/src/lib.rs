@@ -5,7 +5,7 @@
 //! `forward`. The `portfolio` takes turns among them, `polish` cuts what is idle, and `variety`
 //! keeps each story apart from the last. A long story, or a world too large to ground, is
 //! planned in `episodes`, each with a cast that the `scout` picks.
-//! [`Planner`] puts these together, and `plugin` exports it.
+//! [`Planner`] puts these together, [`Replanner`] does so for games, and `plugin` exports both.
 
 mod episodes;
 mod forward;
@@ -17,6 +17,7 @@ mod plugin;
 mod polish;
 mod portfolio;
 mod relaxation;
+mod replan;
 mod scout;
 mod search;
 mod variety;
@@ -24,5 +25,6 @@ mod variety;
 pub use no_story::NoStory;
 pub use planner::{Planner, Settings, Told};
 pub use portfolio::Search;
+pub use replan::Replanner;
 
 storyloom_sdk::export!(plugin::Ipocl);

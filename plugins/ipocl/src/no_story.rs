@@ -38,7 +38,7 @@ impl From<Halt> for NoStory {
 pub fn unreachable(stage: &Stage, grounding: &Grounding) -> Option<NoStory> {
     let (simulator, passed) = (&stage.validator.simulator, &stage.beginning.passed);
     let mut costs = Costs::new(&grounding.graph);
-    costs.explore(&grounding.task.start, &grounding.unit_weights(&[]));
+    costs.explore(&grounding.start, &grounding.unit_weights(&[]));
     let is_reached = |moment: &Moment<Formula>| match moment {
         Moment::State(formula) => {
             formula.evaluate(&|lit| costs.of(grounding.graph.lit(lit)) != NEVER)

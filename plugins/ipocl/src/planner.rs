@@ -169,6 +169,9 @@ impl<'w> Planner<'w> {
     fn swerve(&mut self, story: &mut Story, effort: &mut Effort) -> Result<(), Halt> {
         let Some(grounding) = &self.grounding else { return Ok(()) };
         let (wanted, mut bans) = (self.portfolio.random.random_range(0..=2), Vec::new());
+        let world = self.stage.validator.simulator.world();
+        let frequency =
+            |it: &Story| it.steps.iter().map(|step| world[step.action].weight).product::<f64>();
         let swerved = effort.within(2 * self.work, |effort| {
             for _ in 0..8 {
                 let ops = grounding.ops_of(&story.steps[self.stage.validator.history..]);
@@ -178,7 +181,14 @@ impl<'w> Planner<'w> {
                 }
                 let limits = Bans::on(&bans);
                 match self.portfolio.find(&mut self.stage, grounding, limits, effort)? {
-                    Finish::Found(other) => *story = other,
+                    Finish::Found(other) => {
+                        // Metropolis's rule, which keeps a rare action as rare as it was.
+                        let odds = frequency(&other) / frequency(story);
+                        if odds < 1.0 && !self.portfolio.random.random_bool(odds) {
+                            break;
+                        }
+                        *story = other;
+                    }
                     Finish::Exhausted(_) => _ = bans.pop(),
                 }
             }

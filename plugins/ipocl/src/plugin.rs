@@ -9,18 +9,19 @@ use std::{
 
 use serde::Deserialize;
 use storyloom_sdk::{
-    Answer, Call, Declaration, Failure, Generator, Host, OptionSpec, OptionType, OptionValue,
-    Plotted, Progress, Request, RequestKind, Result, Setup,
+    Answer, BUDGET_UNIT, Call, Declaration, Failure, Generator, Host, OptionSpec, OptionType,
+    OptionValue, Plotted, Progress, Request, RequestKind, Result, Setup,
 };
-use storyloom_story::{Effort, Halt, Rules, Story, World};
+use storyloom_story::{Effort, Halt, NamedStep, Rules, Story, World};
 
-use crate::{NoStory, Planner, Search, Settings, Told, plan_space::CAPACITY};
+use crate::{NoStory, Planner, Replanner, Search, Settings, Told, plan_space::CAPACITY};
 
 /// The clock decides only when progress is shown.
 const PROGRESS_EVERY: Duration = Duration::from_millis(250);
 
 pub struct Ipocl {
     world: World,
+    replanner: Replanner,
 }
 
 #[derive(Deserialize)]
@@ -69,63 +70,84 @@ impl Generator for Ipocl {
             looks_back: false,
             resumes: false,
             extends: false,
+            replans: true,
         }
     }
 
     fn create(setup: Setup, _: &dyn Host) -> Result<Self> {
-        Ok(Self { world: setup.world.ok_or_else(|| Failure::error("the planner needs a world"))? })
+        let world = setup.world.ok_or_else(|| Failure::error("the planner needs a world"))?;
+        Ok(Self { world, replanner: Replanner::default() })
     }
 
     fn call(&self, call: Call, host: &dyn Host) -> Result<()> {
-        let Request::Plan { rules, count, history } = call.request else {
+        let Request::Plan { rules, count, history, budget, situation } = call.request else {
             return Err(Failure::error("the planner only plans"));
         };
         let Options { search, shortest, memory } = call.options.parse()?;
-        if let (Search::PlanSpace, Some(trigger)) = (search, self.world.triggers.first()) {
+        let settings = Settings { rules, search, shortest, seed: call.seed };
+        let report = |unit: &str, done, total| {
+            let (stage, unit) = ("planning".to_owned(), unit.to_owned());
+            host.progress(Progress { stage, unit, done, total, figures: BTreeMap::new() });
+        };
+        let (told, shown) = (Cell::new(0), Cell::new(Instant::now()));
+        let stop = || {
+            if shown.get().elapsed() >= PROGRESS_EVERY {
+                shown.set(Instant::now());
+                // One search gives no ground for saying how long is left.
+                report("stories", told.get() as u64, (count > 1).then_some(count as u64));
+            }
+            host.cancelled()
+        };
+        let effort = Effort::new(&stop).with_memory(memory.saturating_mul(1 << 20));
+        let effort = &mut budget.into_iter().fold(effort, Effort::with_budget);
+        let mut answer = |story: std::result::Result<Told, NoStory>| {
+            let story = story.map_err(|why| match (why, budget) {
+                (NoStory::Halted(Halt::Spent), Some(nodes)) => {
+                    Failure::Limit(format!("the budget of {nodes} nodes ran out"))
+                }
+                (why, _) => failure(why, told.get(), settings, memory),
+            })?;
+            if shortest && !story.proven_shortest && (told.get() == 0 || host.cancelled()) {
+                let steps = story.story.steps.len();
+                host.log(&format!("{steps} steps is the best so far; it is not proven shortest"));
+            }
+            host.answer(Answer::Plan(self.plotted(&story)));
+            told.set(told.get() + 1);
+            Ok(())
+        };
+        let outcome = match situation {
+            Some(it) => answer(self.replanner.plan(&self.world, rules, &it, call.seed, effort)),
+            None => {
+                let mut planner = self.planner(&history, settings)?;
+                (0..count).map(|_| planner.tell(effort)).try_for_each(&mut answer)
+            }
+        };
+        effort.budget_spent().into_iter().for_each(|spent| report(BUDGET_UNIT, spent, budget));
+        outcome
+    }
+}
+
+impl Ipocl {
+    fn planner(&self, history: &[NamedStep], settings: Settings) -> Result<Planner<'_>> {
+        if let (Search::PlanSpace, Some(trigger)) = (settings.search, self.world.triggers.first()) {
             return Err(Failure::Error(format!(
                 "{}: plan-space search cannot plan with triggers; use search=auto or search=forward",
                 trigger.origin
             )));
         }
-        let settings = Settings { rules, search, shortest, seed: call.seed };
         let history =
             history.iter().map(|step| self.world.parse_step(step).map_err(Failure::error));
         let history = history.collect::<Result<Vec<_>>>()?;
-        let mut planner = Planner::new(&self.world, &history, settings).map_err(|problems| {
+        Planner::new(&self.world, &history, settings).map_err(|problems| {
             // With no history, only the start itself can be at fault.
             if history.is_empty() {
                 Failure::Exhausted(format!("no story exists: {problems}"))
             } else {
                 Failure::error(problems)
             }
-        })?;
-        let (told, shown) = (Cell::new(0), Cell::new(Instant::now()));
-        let stop = || {
-            if shown.get().elapsed() >= PROGRESS_EVERY {
-                shown.set(Instant::now());
-                let (stage, unit) = ("planning".to_owned(), "stories".to_owned());
-                // One search gives no ground for saying how long is left.
-                let (done, total) = (told.get(), (count > 1).then_some(count as u64));
-                host.progress(Progress { stage, unit, done, total, figures: BTreeMap::new() });
-            }
-            host.cancelled()
-        };
-        let effort = &mut Effort::new(&stop).with_memory(memory.saturating_mul(1 << 20));
-        for index in 0..count {
-            let story =
-                planner.tell(effort).map_err(|why| failure(why, index, settings, memory))?;
-            if shortest && !story.proven_shortest && (index == 0 || host.cancelled()) {
-                let steps = story.story.steps.len();
-                host.log(&format!("{steps} steps is the best so far; it is not proven shortest"));
-            }
-            host.answer(Answer::Plan(self.plotted(&story)));
-            told.set(told.get() + 1);
-        }
-        Ok(())
+        })
     }
-}
 
-impl Ipocl {
     fn plotted(&self, told: &Told) -> Plotted {
         let Ok(Story { steps, branches }) =
             told.story.try_map(|step| Ok::<_, Infallible>(self.world.name_step(step)));

@@ -5,9 +5,9 @@
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
-use storyloom_story::{Effort, Halt, MOST_STEPS, Rules, Step, ground::OpId};
+use storyloom_story::{Effort, Halt, MOST_STEPS, Rules, Step, ThingId, World, ground::OpId};
 
 use crate::{
     forward::{Forward, Thwarting},
@@ -24,6 +24,12 @@ const LONG: usize = 12;
 const UNBOUNDED_PATHS: u64 = 30_000_000;
 /// What a step weighs before chance and habit add to it.
 const BASE_WEIGHT: Cost = 10;
+/// In a game, what a step of the last plan weighs, and what is taken off for the lead's steps.
+const FAVOURED_WEIGHT: Cost = 6;
+const LEAD: i32 = 3;
+/// The chance in two steps' weights differs much as a logistic variable of this scale does, so
+/// taking off this times the logarithm of each one's frequency makes the odds those of the two.
+const RARITY: f64 = 2.4;
 /// An idle step can stand in a story only if the author asks for it, so it is a last resort.
 const IDLE_WEIGHT: Cost = 200;
 
@@ -77,6 +83,9 @@ pub struct Portfolio {
     pub random: ChaCha8Rng,
     /// How many of the stories so far have each step. Much-used steps weigh more.
     pub habits: FxHashMap<Step, Cost>,
+    /// In a game, the steps of the last plan and the character to give a part to. Both weigh less.
+    pub favoured: FxHashSet<Step>,
+    pub lead: Option<ThingId>,
     /// The nodes expanded since this was last reset.
     pub nodes: u64,
 }
@@ -84,7 +93,8 @@ pub struct Portfolio {
 impl Portfolio {
     pub fn new(search: Search, seed: u64) -> Self {
         let random = ChaCha8Rng::seed_from_u64(seed);
-        Self { search, random, habits: FxHashMap::default(), nodes: 0 }
+        let (habits, favoured) = Default::default();
+        Self { search, random, habits, favoured, lead: None, nodes: 0 }
     }
 
     /// Searches until one search finds a story, a decisive one runs out with no doubt of its
@@ -111,7 +121,7 @@ impl Portfolio {
                 && allowance < 16 * grounding.stride
                 && methods.iter().any(|method| !method.thwarts());
             for method in methods.clone().into_iter().filter(|it| !(waits && it.thwarts())) {
-                let weights = self.weights(grounding, bans);
+                let weights = self.weights(stage.validator.simulator.world(), grounding, bans);
                 let attempt = &mut Attempt {
                     grounding,
                     beginning: &stage.beginning,
@@ -187,22 +197,38 @@ impl Portfolio {
 
     /// Chance favours some steps, and some actors for some actions, which is what makes one seed's
     /// story differ from another's.
-    fn weights(&mut self, grounding: &Grounding, bans: Bans) -> Vec<Cost> {
+    fn weights(&mut self, world: &World, grounding: &Grounding, bans: Bans) -> Vec<Cost> {
         let mut weights = vec![NEVER; grounding.task.operators.len()];
         let mut castings = FxHashMap::default();
         for op in grounding.task.ops() {
             let operator = &grounding.task[op].operator;
             let casting = (operator.step.action, operator.actors.first());
-            let casting =
-                *castings.entry(casting).or_insert_with(|| self.random.random_range(0..8));
+            let casting = *castings.entry(casting).or_insert_with(|| {
+                let is_lead = self.lead.is_some_and(|lead| operator.actors.first() == Some(&lead));
+                let chance =
+                    if is_lead { -LEAD } else { self.random.random_range(0..8_u32) as i32 };
+                chance + self.rarity(world[operator.step.action].weight)
+            });
             let habit = self.habits.get(&operator.step).map_or(0, |uses| 3 * uses.ilog2() + 3);
-            weights[op.index()] = BASE_WEIGHT + casting + habit + self.random.random_range(0..6);
+            let weight = BASE_WEIGHT + habit + self.random.random_range(0..6);
+            weights[op.index()] = match self.favoured.contains(&operator.step) {
+                true => FAVOURED_WEIGHT,
+                false => weight.saturating_add_signed(casting).max(1),
+            };
         }
         for op in &grounding.idle {
             weights[op.index()] = weights[op.index()].max(IDLE_WEIGHT);
         }
         grounding.forbidden.iter().chain(bans.steps).for_each(|op| weights[op.index()] = NEVER);
         weights
+    }
+
+    /// What an action's frequency adds to the weight of its steps, rounded by chance.
+    fn rarity(&mut self, frequency: f64) -> i32 {
+        if frequency == 1.0 {
+            return 0;
+        }
+        (self.random.random::<f64>() - RARITY * frequency.ln()).floor() as i32
     }
 }
 

@@ -26,7 +26,10 @@ pub struct Stage<'w> {
 
 impl<'w> Stage<'w> {
     pub fn new(world: &'w World, rules: Rules, history: &[Step]) -> Result<Self, Problems> {
-        let mut validator = Validator::new(world, rules)?;
+        Self::of(Validator::new(world, rules)?, history)
+    }
+
+    pub fn of(mut validator: Validator<'w>, history: &[Step]) -> Result<Self, Problems> {
         validator.history = history.len();
         let (run, passed) = validator.begin(history)?;
         Ok(Self { validator, beginning: Beginning { run, passed } })
@@ -73,7 +76,17 @@ impl Attempt<'_, '_> {
     ) -> Result<Option<Story>, Halt> {
         let added = ops.iter().map(|&op| &self.grounding.task[op].operator);
         let steps = self.beginning.run.operators().chain(added).map(|it| it.step.clone()).collect();
+        let story = Story { steps, branches };
         // A story in hand is worth more than another turn of the search.
-        effort.unhurried(|effort| polish(self.validator, &Story { steps, branches }, effort))
+        effort.unhurried(|effort| match self.validator.rules {
+            // No budget stretches to asking of each step whether some thwarted plan makes it spare.
+            Rules::Conflict if effort.budget_spent().is_some() => {
+                self.validator.rules = Rules::Intentional;
+                let polished = polish(self.validator, &story, effort);
+                self.validator.rules = Rules::Conflict;
+                polished?.map_or_else(|| self.validator.accept(&story, effort), |it| Ok(Some(it)))
+            }
+            _ => polish(self.validator, &story, effort),
+        })
     }
 }

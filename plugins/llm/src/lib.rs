@@ -46,6 +46,7 @@ impl Generator for Llm {
             looks_back: true,
             resumes: false,
             extends: false,
+            replans: false,
         }
     }
 

@@ -53,6 +53,7 @@ impl Generator for Retrieval {
             looks_back: true,
             resumes: false,
             extends: true,
+            replans: false,
         }
     }
 

@@ -41,6 +41,7 @@ impl Generator for Rnn {
             looks_back: true,
             resumes: true,
             extends: true,
+            replans: false,
         }
     }
 

@@ -71,6 +71,7 @@ impl Generator for Parrot {
             looks_back: clever,
             resumes: clever,
             extends: clever,
+            replans: false,
         }
     }
 

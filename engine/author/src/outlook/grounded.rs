@@ -1,6 +1,6 @@
 //! Every step that might happen in a world, and which of them the author or the rules refuse.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use storyloom_story::{
@@ -11,7 +11,7 @@ use storyloom_story::{
 use super::Level;
 
 pub struct Grounded {
-    pub task: Rc<Task>,
+    pub task: Arc<Task>,
     /// What each step could be for, if all the others could be taken.
     pub motives: Motives,
     rules: Rules,
@@ -28,7 +28,7 @@ impl Grounded {
         rules: Rules,
         effort: &mut Effort,
     ) -> Result<Self, Halt> {
-        let task = Rc::new(Task::new(simulator, start, &Cast::default(), effort)?);
+        let task = Arc::new(Task::new(simulator, start, &Cast::default(), effort)?);
         let motives = Motives::new(&task, simulator.minds(), rules, effort)?;
         let (usable, _) = Motives::usable(&task, simulator.minds(), rules, effort)?;
         let usable = FxHashSet::from_iter(usable.operators.iter().map(|it| &it.operator.step));

@@ -31,6 +31,11 @@ impl<'p> Audience<'p> {
         self.beliefs.contains(&belief)
     }
 
+    /// Takes it to know something from long ago, which it does not have in mind.
+    pub fn assume(&mut self, belief: Belief<'p>) {
+        self.beliefs.insert(belief);
+    }
+
     pub fn learn(&mut self, belief: Belief<'p>) {
         match belief {
             Belief::Changed(fact) => {

@@ -8,12 +8,14 @@
 mod audience;
 mod fabula;
 mod operators;
+mod serial;
 
 use storyloom_story::{Atom, Fact, Frame, Goal, Literal, ThingId};
 
 use audience::Audience;
 pub use fabula::Fabula;
 use operators::{Body, Library, Operator};
+pub use serial::instalment;
 
 use crate::Style;
 
@@ -146,9 +148,18 @@ enum Task<'p> {
 
 /// The speech acts that tell a story.
 pub fn plan<'p>(fabula: &Fabula<'_, 'p>, style: &Style) -> Vec<Speech<'p>> {
-    let library = Library { fabula, style };
-    let (mut audience, mut speeches) = (Audience::default(), Vec::new());
-    let mut agenda = vec![Task::Achieve(Belief::Story)];
+    pursue(fabula, style, Audience::default(), vec![Belief::Story])
+}
+
+/// The speech acts that bring an audience to each of these beliefs in turn.
+fn pursue<'p>(
+    fabula: &Fabula<'_, 'p>,
+    style: &Style,
+    mut audience: Audience<'p>,
+    goals: Vec<Belief<'p>>,
+) -> Vec<Speech<'p>> {
+    let (library, mut speeches) = (Library { fabula, style }, Vec::new());
+    let mut agenda = Vec::from_iter(goals.into_iter().rev().map(Task::Achieve));
     while let Some(task) = agenda.pop() {
         match task {
             Task::Achieve(goal) | Task::Apply(goal, ..) if audience.believes(goal) => {}

@@ -6,6 +6,7 @@ mod filler;
 mod glossary;
 mod page;
 mod question;
+mod serial;
 mod states;
 
 use rand::SeedableRng;
@@ -79,10 +80,18 @@ impl<'a> Realiser<'a> {
         }
     }
 
-    pub fn realise(&mut self, mut speeches: &[Speech<'a>]) {
+    pub fn realise(&mut self, speeches: &[Speech<'a>]) {
+        self.remark_on_nothing();
+        self.speak(speeches);
+    }
+
+    pub fn remark_on_nothing(&mut self) {
         if self.plan.events.is_empty() {
             self.aside(Phrase::Nothing, Vec::new());
         }
+    }
+
+    fn speak(&mut self, mut speeches: &[Speech<'a>]) {
         while let [speech, rest @ ..] = speeches {
             // How many of the later speech acts share its sentence.
             let mut more = 0;

@@ -65,7 +65,13 @@ impl Generator {
         let rules = tell.rules.unwrap_or(self.settings.rules_for(world));
         let call = Call {
             options: self.options(RequestKind::Plan, params)?,
-            request: Request::Plan { rules, count: tell.count, history: named },
+            request: Request::Plan {
+                rules,
+                count: tell.count,
+                history: named,
+                budget: None,
+                situation: None,
+            },
             seed: params.seed,
         };
         let job = Job::new(observer, params.time_limit.or(Some(SEARCH_LIMIT)));
@@ -87,7 +93,7 @@ impl Generator {
 
     /// No planner is taken at its word. A story that comes as the search is stopped is still
     /// wanted, so this has a clock of its own.
-    fn judge(
+    pub(crate) fn judge(
         &self,
         world: &World,
         rules: Rules,

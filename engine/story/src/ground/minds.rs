@@ -1,6 +1,6 @@
 //! Intentions and delegations, indexed by their goals.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -15,7 +15,7 @@ pub struct Intention {
     /// Who wants.
     pub actor: ThingId,
     /// What is wanted: all of these.
-    pub goal: Rc<[Lit]>,
+    pub goal: Arc<[Lit]>,
 }
 
 /// A `delegated` atom taken apart, less its goal.
@@ -42,25 +42,38 @@ pub struct Fulfilment {
 #[derive(Clone, Debug, Default)]
 pub struct Minds {
     intentions: Vec<Intention>,
+    /// Each character who may be free of motives, with the atom that says so.
+    whims: Vec<(ThingId, Lit)>,
     wanting: FxHashMap<Lit, Vec<usize>>,
-    delegations: FxHashMap<Rc<[Lit]>, Vec<Delegation>>,
+    delegations: FxHashMap<Arc<[Lit]>, Vec<Delegation>>,
 }
 
 impl Minds {
     pub(super) fn add_intention(&mut self, intention: Intention) {
+        self.whims.extend(intention.goal.is_empty().then_some((intention.actor, intention.lit)));
         for &lit in intention.goal.iter() {
             self.wanting.entry(lit).or_default().push(self.intentions.len());
         }
         self.intentions.push(intention);
     }
 
-    pub(super) fn add_delegation(&mut self, goal: Rc<[Lit]>, delegation: Delegation) {
+    pub(super) fn add_delegation(&mut self, goal: Arc<[Lit]>, delegation: Delegation) {
         self.delegations.entry(goal).or_default().push(delegation);
     }
 
     /// All the intentions.
     pub fn intentions(&self) -> &[Intention] {
         &self.intentions
+    }
+
+    /// The number of a character's [`whim`](crate::Atom::whim), if it has one.
+    pub fn whim(&self, actor: ThingId) -> Option<Lit> {
+        self.whims.iter().find(|it| it.0 == actor).map(|it| it.1)
+    }
+
+    /// The characters who need no motive in a state.
+    pub fn free<'a>(&'a self, state: &'a State) -> impl Iterator<Item = ThingId> + 'a {
+        self.whims.iter().filter(|it| state.holds(it.1)).map(|it| it.0)
     }
 
     /// The intentions whose goal has this literal.

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::{Formula, State};
-use crate::{Condition, Demand, MOST_STEPS, Moment, Step, World};
+use crate::{Condition, Constraint, Demand, MOST_STEPS, Moment, Step};
 
 /// A world's constraints, ready to run. The lists carry each one's index in the world.
 #[derive(Clone, Debug)]
@@ -20,6 +20,13 @@ pub struct Monitor {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Passed(Box<[usize]>);
 
+impl Passed {
+    /// The count for each sequence.
+    pub fn counts(&self) -> &[usize] {
+        &self.0
+    }
+}
+
 /// A moment that occurred when it must not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Breach {
@@ -30,13 +37,16 @@ pub struct Breach {
 }
 
 impl Monitor {
-    pub(super) fn new(world: &World, mut ground: impl FnMut(&Condition) -> Formula) -> Self {
+    pub(super) fn new(
+        constraints: &[Constraint],
+        mut ground: impl FnMut(&Condition) -> Formula,
+    ) -> Self {
         let mut ground = |moment: &Moment| match moment {
             Moment::Event(pattern) => Moment::Event(pattern.clone()),
             Moment::State(condition) => Moment::State(ground(condition)),
         };
         let (mut never, mut sequences, mut least, mut most) = (vec![], vec![], 0, MOST_STEPS);
-        for (index, constraint) in world.constraints.iter().enumerate() {
+        for (index, constraint) in constraints.iter().enumerate() {
             match &constraint.demand {
                 Demand::Never(moment) => never.push((index, ground(moment))),
                 Demand::InOrder(all) => {

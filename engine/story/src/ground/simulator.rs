@@ -1,16 +1,16 @@
 //! What a step does to a state.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::{collections::BTreeSet, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
 use super::{
-    Bounded, Cast, Extents, Formula, Lit, Minds, Monitor, Rule, State, instantiate::Atoms,
+    Bounded, Cast, Extents, Formula, Lit, Minds, Monitor, Outcome, Rule, State, instantiate::Atoms,
     join::Join, task::OPERATOR_WORK,
 };
 use crate::{
-    ActionId, Condition, Effect, Effort, Fact, Halt, Literal, Param, PredicateId, Problem, Step,
-    Term, ThingId, Value, World,
+    ActionId, Condition, Effect, Effort, Fact, Halt, Literal, Param, PredicateId, Problem,
+    Situation, Step, Term, ThingId, Value, World,
 };
 
 /// A trigger that fires this often for the same things after one step is taken never to stop.
@@ -54,17 +54,29 @@ pub struct Simulator<'w> {
     ending: Formula,
     monitor: Monitor,
     /// What [`Self::bounded`] has grounded so far.
-    shared: FxHashMap<Step, Rc<Bounded>>,
+    shared: FxHashMap<Step, Arc<Bounded>>,
 }
 
 impl<'w> Simulator<'w> {
     /// Sets up the first state. That fails only if a trigger never stops firing.
     pub fn new(world: &'w World) -> Result<Self, Problem> {
+        Self::with(world, &world.rigid_predicates())
+    }
+
+    /// The same for a game, which may [`impose`](Self::impose) facts that no step can change.
+    pub fn for_game(world: &'w World) -> Result<Self, Problem> {
+        Self::with(world, &vec![false; world.predicates.len()])
+    }
+
+    /// `rigid` says of each predicate whether it stays as it is at the start.
+    fn with(world: &'w World, rigid: &[bool]) -> Result<Self, Problem> {
         let extents = Extents::new(world);
         let mut atoms = Atoms::default();
         let outcomes = atoms.outcomes(&extents, &world.start, &mut Vec::new());
         let ending = atoms.formula(&extents, &world.ending(), true, &mut Vec::new());
-        let monitor = Monitor::new(world, |it| atoms.formula(&extents, it, true, &mut Vec::new()));
+        let monitor = Monitor::new(&world.constraints, |it| {
+            atoms.formula(&extents, it, true, &mut Vec::new())
+        });
         let mut scene = Scene::from(State::default());
         scene.enact(&Rule { condition: Formula::TRUE, outcomes });
         let (triggers, watchers, start) = (Vec::new(), FxHashMap::default(), scene.after.clone());
@@ -80,15 +92,21 @@ impl<'w> Simulator<'w> {
             owners: Vec::new(),
             shared: FxHashMap::default(),
         };
-        simulator.ground_triggers();
+        simulator.ground_triggers(rigid);
         simulator.settle(&mut scene, (0..simulator.triggers.len()).collect())?;
         simulator.start = scene.after;
         Ok(simulator)
     }
 
+    /// Takes its start, ending and constraints from a game of `world`, and keeps its numbering.
+    pub fn situate(&mut self, world: &World, situation: &Situation) {
+        self.start = situation.state(self);
+        self.ending = self.formula(&situation.ending(world));
+        self.monitor = Monitor::new(&situation.constraints(world), |it| self.formula(it));
+    }
+
     /// Binds each trigger's variables, and notes which atoms each must watch.
-    fn ground_triggers(&mut self) {
-        let rigid = self.world.rigid_predicates();
+    fn ground_triggers(&mut self, rigid: &[bool]) {
         for (index, trigger) in self.world.triggers.iter().enumerate() {
             let possible = |fact: &Fact<Term>, positive, scope: &[Value]| {
                 !rigid[fact.predicate.0]
@@ -223,6 +241,26 @@ impl<'w> Simulator<'w> {
         Literal { atom: self.atoms.numbered[lit.atom()].clone(), positive: lit.is_positive() }
     }
 
+    /// The things that a variable can stand for.
+    pub fn things(&self, param: &Param) -> Vec<ThingId> {
+        self.extents.things(&param.domain).into_owned()
+    }
+
+    /// A literal's number.
+    pub fn lit(&mut self, literal: Literal) -> Lit {
+        self.atoms.lit(literal)
+    }
+
+    /// The same, if it has one already.
+    pub fn known(&self, literal: &Literal) -> Option<Lit> {
+        self.atoms.numbered.get_index_of(&literal.atom).map(|it| Lit::new(it, literal.positive))
+    }
+
+    /// A condition with no free variable, ready to test.
+    pub fn formula(&mut self, condition: &Condition) -> Formula {
+        self.atoms.formula(&self.extents, condition, true, &mut Vec::new())
+    }
+
     /// Binds an action's variables to a step's arguments, which must be of the right kinds.
     pub fn operator(&mut self, step: &Step) -> Operator {
         let action = &self.world[step.action];
@@ -237,18 +275,18 @@ impl<'w> Simulator<'w> {
     }
 
     /// As [`Self::operator`], with its bounds, for a step that is likely to be asked for again.
-    pub fn bounded(&mut self, step: &Step) -> Rc<Bounded> {
+    pub fn bounded(&mut self, step: &Step) -> Arc<Bounded> {
         if let Some(known) = self.shared.get(step) {
-            return Rc::clone(known);
+            return Arc::clone(known);
         }
-        let bounded = Rc::new(Bounded::new(self.operator(step), self, &self.triggers));
-        self.shared.insert(step.clone(), Rc::clone(&bounded));
+        let bounded = Arc::new(Bounded::new(self.operator(step), self, &self.triggers));
+        self.shared.insert(step.clone(), Arc::clone(&bounded));
         bounded
     }
 
     /// The operator of [`Self::bounded`].
-    pub fn shared_operator(&mut self, step: &Step) -> Rc<Operator> {
-        Rc::clone(&self.bounded(step).operator)
+    pub fn shared_operator(&mut self, step: &Step) -> Arc<Operator> {
+        Arc::clone(&self.bounded(step).operator)
     }
 
     /// Takes a step if it can happen.
@@ -258,8 +296,18 @@ impl<'w> Simulator<'w> {
 
     /// Takes a step whose precondition holds. That fails only if a trigger never stops firing.
     pub fn apply(&self, operator: &Operator, before: &State) -> Result<Scene, Problem> {
+        self.run(&operator.rule, before)
+    }
+
+    /// Asserts literals as a step would, and lets the triggers fire.
+    pub fn impose(&self, lits: Vec<Lit>, before: &State) -> Result<Scene, Problem> {
+        let outcomes = vec![Outcome { condition: Formula::TRUE, lits }];
+        self.run(&Rule { condition: Formula::TRUE, outcomes }, before)
+    }
+
+    fn run(&self, rule: &Rule, before: &State) -> Result<Scene, Problem> {
         let mut scene = Scene::from(before.clone());
-        let changed = scene.enact(&operator.rule);
+        let changed = scene.enact(rule);
         self.settle(&mut scene, self.watching(&changed).collect())?;
         let Scene { needs, asserts, after } = &mut scene;
         for (lits, state) in [(needs, before), (asserts, after)] {

@@ -1,6 +1,6 @@
 //! The steps that might ever happen, found by ignoring what steps undo.
 
-use std::{ops::Index, rc::Rc};
+use std::{ops::Index, sync::Arc};
 
 use rustc_hash::FxHashSet;
 
@@ -29,7 +29,7 @@ impl OpId {
 #[derive(Clone, Debug)]
 pub struct Bounded {
     /// The operator. In a task it lacks the literals that never change.
-    pub operator: Rc<Operator>,
+    pub operator: Arc<Operator>,
     /// The literals in its conditions, sorted.
     pub may_need: Vec<Lit>,
     /// The literals in its effects, sorted.
@@ -59,7 +59,7 @@ impl Bounded {
         let outcomes = &operator.rule.outcomes;
         let is_plain =
             set_off.is_empty() && outcomes.iter().all(|it| it.condition == Formula::TRUE);
-        Self { operator: Rc::new(operator), may_need, may_assert, is_plain }
+        Self { operator: Arc::new(operator), may_need, may_assert, is_plain }
     }
 }
 

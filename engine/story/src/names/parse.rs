@@ -18,6 +18,11 @@ impl World {
         step.map_err(|message| Problem { message, origin: None })
     }
 
+    /// Reads a fact or a bound on a number, under any number of `not`s.
+    pub fn parse_literal(&self, text: &str) -> Result<Literal<Fact>, Problem> {
+        self.read_literal(&sexp::parse("", text)?)
+    }
+
     /// Reads a constraint's moments, one s-expression each.
     ///
     /// `(ACTION ARG...)` is an event, where `_` or a missing argument matches any. A fact, its

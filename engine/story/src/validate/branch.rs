@@ -10,7 +10,7 @@
 //!    use. A shortcut omits *s*; it omits, keeps or changes the arguments of each later step that
 //!    is *a*'s or imagined; other steps happen if they still can.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::{collections::BTreeSet, sync::Arc};
 
 use super::{Run, RunFrame, shortcut::Omission};
 use crate::{
@@ -53,7 +53,7 @@ impl Thwarted {
     pub(super) fn new(
         simulator: &Simulator,
         mut run: Run,
-        imagined: &[Rc<Operator>],
+        imagined: &[Arc<Operator>],
     ) -> Result<Option<Self>, Problem> {
         let fork = run.len();
         if !(1..=simulator.world().imagination).contains(&imagined.len()) {

@@ -1,6 +1,6 @@
 //! The search for branches. It only proposes them: `branch.rs` judges each one.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -21,7 +21,7 @@ type Sequence = Thwarted;
 
 /// Finds the steps that would finish a character's plan.
 pub struct Imagination {
-    task: Rc<Task>,
+    task: Arc<Task>,
     imaginable: Vec<OpId>,
     outlooks: FxHashMap<State, Outlook>,
 }
@@ -47,7 +47,7 @@ pub(super) struct Act<'a> {
 
 impl Imagination {
     /// Imagines the steps of this task.
-    pub fn new(task: Rc<Task>) -> Self {
+    pub fn new(task: Arc<Task>) -> Self {
         let imaginable = task.ops().filter(|&op| is_imaginable(&task[op].operator)).collect();
         Self { task, imaginable, outlooks: FxHashMap::default() }
     }
@@ -63,7 +63,7 @@ impl Imagination {
             None => {
                 let start = simulator.start().clone();
                 let task = Task::new(simulator, &start, &Cast::default(), effort)?;
-                Ok(slot.insert(Self::new(Rc::new(task))))
+                Ok(slot.insert(Self::new(Arc::new(task))))
             }
         }
     }
@@ -127,13 +127,13 @@ impl Imagination {
         intention: &Intention,
         length: usize,
         effort: &mut Effort,
-    ) -> Result<Rc<Vec<Sequence>>, Halt> {
+    ) -> Result<Arc<Vec<Sequence>>, Halt> {
         if self.outlooks.len() == MOST_REMEMBERED {
             self.outlooks.clear();
         }
         let outlook = self.outlooks.entry(state.clone()).or_default();
         if let Some(known) = outlook.sequences.get(&(intention.lit, length)) {
-            return Ok(Rc::clone(known));
+            return Ok(Arc::clone(known));
         }
         while outlook.layers.len() < length {
             effort.spend(self.imaginable.len())?;
@@ -143,8 +143,8 @@ impl Imagination {
         }
         let mut search = Search { task: &self.task, simulator, intention, found: Vec::new() };
         search.branch(&Run::new(state.clone()), &outlook.layers[..length], effort)?;
-        let found = Rc::new(search.found);
-        outlook.sequences.insert((intention.lit, length), Rc::clone(&found));
+        let found = Arc::new(search.found);
+        outlook.sequences.insert((intention.lit, length), Arc::clone(&found));
         Ok(found)
     }
 }
@@ -154,7 +154,7 @@ impl Imagination {
 struct Outlook {
     layers: Vec<Layer>,
     /// The sequences of a given length that finish an intention.
-    sequences: FxHashMap<(Lit, usize), Rc<Vec<Sequence>>>,
+    sequences: FxHashMap<(Lit, usize), Arc<Vec<Sequence>>>,
 }
 
 /// The steps that might take one place in a sequence, if nothing is undone.

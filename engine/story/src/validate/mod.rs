@@ -12,7 +12,7 @@ mod run;
 mod shortcut;
 mod structure;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use branch::Thwarted;
 use frames::RunFrame;
@@ -71,7 +71,7 @@ pub struct Validator<'w> {
 #[derive(Clone, Debug)]
 enum Fault {
     /// The step after the last of the run cannot happen.
-    Impossible(Rc<Operator>),
+    Impossible(Arc<Operator>),
     /// A moment occurred out of turn, after so many steps.
     Breach(Breach, usize),
     /// A sequence's moment never occurred.
@@ -94,9 +94,13 @@ struct Reading {
 impl<'w> Validator<'w> {
     /// A validator with no history. That fails only if a trigger never stops firing.
     pub fn new(world: &'w World, rules: Rules) -> Result<Self, Problem> {
-        let simulator = Simulator::new(world)?;
+        Ok(Self::of(Simulator::new(world)?, rules))
+    }
+
+    /// The same, for a simulator's start, ending and constraints.
+    pub fn of(simulator: Simulator<'w>, rules: Rules) -> Self {
         let latest = Run::new(simulator.start().clone());
-        Ok(Self { simulator, rules, history: 0, origins: Vec::new(), imagination: None, latest })
+        Self { simulator, rules, history: 0, origins: Vec::new(), imagination: None, latest }
     }
 
     /// Gives a story's structure, or all that is wrong with it.
@@ -210,6 +214,9 @@ impl<'w> Validator<'w> {
         if self.rules != Rules::Causal && (thorough || faults.is_empty()) {
             reading.frames = run.frames(self.simulator.minds(), self.rules);
             for (step, actor) in run.orphans(&reading.frames, self.history) {
+                if self.simulator.minds().free(run.before(step)).any(|free| free == actor) {
+                    continue;
+                }
                 match self.explain(run, step, actor, &story.branches, &mut reading.thwarted, effort)
                 {
                     Ok(true) => continue,
@@ -250,7 +257,7 @@ impl<'w> Validator<'w> {
         }
         for branch in offered.iter().filter(|it| (step + 1..=run.len()).contains(&it.fork)) {
             let steps = branch.steps.iter().take(simulator.world().imagination + 1);
-            let imagined: Vec<Rc<Operator>> =
+            let imagined: Vec<Arc<Operator>> =
                 steps.map(|it| simulator.shared_operator(it)).collect();
             if let Some(mut new) = Thwarted::new(simulator, run.first(branch.fork), &imagined)?
                 && new.explain(simulator, step, actor, effort)?.is_yes()

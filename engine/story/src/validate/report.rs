@@ -24,7 +24,7 @@ pub(super) fn problem(validator: &Validator, steps: &[Step], run: &Run, fault: &
     };
     let at_constraint = |index: usize, message| Problem {
         message,
-        origin: world.constraints[index].origin.clone(),
+        origin: world.constraints.get(index).and_then(|it| it.origin.clone()),
     };
     match *fault {
         Fault::Impossible(ref operator) => {

@@ -5,7 +5,7 @@
 //! *supplies* a later one if it asserts a literal that the later one needs, and nothing asserts the
 //! opposite in between.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::{
     Problem,
@@ -15,30 +15,30 @@ use crate::{
 /// Steps that have happened one after another, with what each did.
 #[derive(Clone, Debug)]
 pub struct Run {
-    start: Rc<State>,
-    steps: Vec<(Rc<Operator>, Rc<Scene>)>,
+    start: Arc<State>,
+    steps: Vec<(Arc<Operator>, Arc<Scene>)>,
 }
 
 impl Run {
     /// A run with no steps.
     pub fn new(start: State) -> Self {
-        Self { start: Rc::new(start), steps: Vec::new() }
+        Self { start: Arc::new(start), steps: Vec::new() }
     }
 
     /// Takes one more step if it can happen, and says whether it could.
     pub fn take(
         &mut self,
         simulator: &Simulator,
-        operator: &Rc<Operator>,
+        operator: &Arc<Operator>,
     ) -> Result<bool, Problem> {
         let Some(scene) = simulator.attempt(operator, self.last())? else { return Ok(false) };
-        self.steps.push((Rc::clone(operator), Rc::new(scene)));
+        self.steps.push((Arc::clone(operator), Arc::new(scene)));
         Ok(true)
     }
 
     /// The run of the first few steps.
     pub(super) fn first(&self, count: usize) -> Self {
-        Self { start: Rc::clone(&self.start), steps: self.steps[..count].to_vec() }
+        Self { start: Arc::clone(&self.start), steps: self.steps[..count].to_vec() }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -46,7 +46,7 @@ impl Run {
     }
 
     /// The steps, in order.
-    pub fn operators(&self) -> impl Iterator<Item = &Rc<Operator>> {
+    pub fn operators(&self) -> impl Iterator<Item = &Arc<Operator>> {
         self.steps.iter().map(|(operator, _)| operator)
     }
 

@@ -1,6 +1,6 @@
 //! The search for a shortcut: a way to a branch's goal that does without one of its steps.
 
-use std::{collections::BTreeSet, rc::Rc};
+use std::{collections::BTreeSet, sync::Arc};
 
 use rustc_hash::FxHashSet;
 
@@ -13,7 +13,7 @@ use crate::{
 /// What a shortcut may do in the place of one step of the branch.
 struct Place {
     /// The steps worth trying.
-    steps: Vec<Rc<Bounded>>,
+    steps: Vec<Arc<Bounded>>,
     /// Whether it chooses among them or omits the step; if not, the step happens if it can.
     free: bool,
     /// The literals that can matter from here on.

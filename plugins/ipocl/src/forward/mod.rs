@@ -115,7 +115,7 @@ impl Search<'_, '_, '_> {
         let key =
             Key { changes, commitments, passed: self.attempt.beginning.passed.clone(), length: 0 };
         let root = Node { key, via: None, length: 0, cost: 0, open, branches };
-        let mut next = Some((root, self.attempt.grounding.task.start.clone()));
+        let mut next = Some((root, self.attempt.grounding.start.clone()));
         for turn in 0_usize.. {
             if let Some((node, state)) = next
                 && let Some(finish) = self.visit(node, &state, effort)?
@@ -136,7 +136,7 @@ impl Search<'_, '_, '_> {
         let Attempt { grounding, validator, lengths, weights, .. } = &*self.attempt;
         let (parent, simulator) = (&self.nodes[edge.parent as usize], &validator.simulator);
         let operator = &grounding.task[edge.op].operator;
-        let mut before = grounding.task.start.clone();
+        let mut before = grounding.start.clone();
         parent.key.changes.iter().for_each(|&lit| before.set(lit));
         let scene = simulator.apply(operator, &before)?;
         let passed = parent.key.passed.clone();
@@ -160,7 +160,8 @@ impl Search<'_, '_, '_> {
                 thwarting,
             };
             let carried = parent.open.iter().map(|(index, old)| (*index, step.carry(old)));
-            let made = actors.iter().map(|&actor| (parent.length, step.commit(actor)));
+            let bound = actors.iter().filter(|actor| !grounding.free.contains(actor));
+            let made = bound.map(|&actor| (parent.length, step.commit(actor)));
             for (index, fate) in carried.chain(made) {
                 match fate {
                     Fate::Open(commitment) => open.push((index, commitment)),
@@ -175,7 +176,7 @@ impl Search<'_, '_, '_> {
             open.retain(|(_, it)| wanted.extract_if(.., |own| own == it).count() > 0);
         }
         let (length, cost) = (parent.length + 1, parent.cost + weights[edge.op.index()]);
-        let changes = scene.after.changes_from(&grounding.task.start).collect();
+        let changes = scene.after.changes_from(&grounding.start).collect();
         let key = Key { changes, commitments, passed, length: length.min(*lengths.start()) };
         Ok(Some((
             Node { key, via: Some(edge), length, cost, open, branches: Vec::new() },
@@ -215,10 +216,11 @@ impl Search<'_, '_, '_> {
                 return Ok(None);
             }
         }
+        effort.expand()?;
         *self.attempt.nodes += 1;
         let simulator = &self.attempt.validator.simulator;
         let targets = self.attempt.grounding.targets(simulator.monitor(), &node.key.passed);
-        if targets.len() == 1
+        if targets.len() == self.attempt.grounding.ending.len()
             && node.open.is_empty()
             && simulator.ending().holds(state)
             && self.attempt.lengths.contains(&node.length)

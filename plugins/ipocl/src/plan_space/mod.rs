@@ -74,6 +74,7 @@ pub fn search(attempt: &mut Attempt, effort: &mut Effort) -> Result<Finish, Halt
                     plans.push(Some(child));
                 }
                 effort.hold(queue.len() * PLAN_BYTES + plans.len() * size_of::<PartialPlan>())?;
+                effort.expand()?;
                 *attempt.nodes += 1;
                 let Some(best) = queue.pop().and_then(|Reverse((_, index))| plans[index].take())
                 else {

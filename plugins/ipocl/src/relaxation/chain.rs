@@ -86,7 +86,9 @@ impl RelaxedPlan<'_> {
         let mut next = 0;
         while let Some(&op) = self.ops.get(next) {
             for &actor in &self.grounding.task[op].operator.actors {
-                if !self.explain(op, actor, Goals::Any, forgiven) {
+                if !self.grounding.free.contains(&actor)
+                    && !self.explain(op, actor, Goals::Any, forgiven)
+                {
                     self.cost += UNEXPLAINED;
                 }
             }

@@ -52,19 +52,18 @@ impl Graph {
         let op_node = |op: OpId| Node(ops.start + op.0);
         let mut builder =
             Builder { gates: vec![Gate::Any; ops.end as usize], ..Builder::default() };
-        let mut classes = FxHashMap::<Vec<AimId>, Node>::default();
+        let mut classes = FxHashMap::<(Vec<AimId>, Option<Lit>), Node>::default();
         for op in task.ops() {
             let (node, operator) = (op_node(op), &task[op].operator);
             builder.gates[node.index()] = Gate::All;
             builder.rule(node, &operator.rule);
             for &actor in operator.actors.iter().filter(|_| rules != Rules::Causal) {
-                let class =
-                    classes.entry(motives.served(op, actor).collect()).or_insert_with_key(|aims| {
-                        let intentions =
-                            aims.iter().map(|&aim| builder.lit(motives.aim(aim).intention.lit));
-                        let intentions = intentions.collect();
-                        builder.add(Gate::Motive, intentions)
-                    });
+                let class = (motives.served(op, actor).collect(), simulator.minds().whim(actor));
+                let class = classes.entry(class).or_insert_with_key(|(aims, whim)| {
+                    let lits = aims.iter().map(|&aim| motives.aim(aim).intention.lit).chain(*whim);
+                    let intentions = lits.map(|lit| builder.lit(lit)).collect();
+                    builder.add(Gate::Motive, intentions)
+                });
                 builder.edges.push((node, *class));
             }
         }

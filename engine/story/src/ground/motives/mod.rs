@@ -42,6 +42,8 @@ pub enum Asset {
 pub struct Motives {
     /// Every aim; none under the causal rules.
     pub aims: Vec<Aim>,
+    /// The characters who need no motive.
+    free: Vec<ThingId>,
     by_intention: FxHashMap<Lit, AimId>,
     by_actor: FxHashMap<ThingId, FixedBitSet>,
     /// For each literal, the steps that may assert it.

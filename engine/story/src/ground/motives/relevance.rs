@@ -4,7 +4,7 @@
 //! members of a frame for it. A step is usable only if each of its actors can hold such a goal.
 //! Dropping steps drops goals, so this alternates with reachability until nothing changes.
 
-use std::{collections::VecDeque, rc::Rc};
+use std::{collections::VecDeque, sync::Arc};
 
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
@@ -18,19 +18,19 @@ use crate::{
 impl Motives {
     /// The task with only the steps that could have a motive, and what they could be for.
     pub fn usable(
-        task: &Rc<Task>,
+        task: &Arc<Task>,
         minds: &Minds,
         rules: Rules,
         effort: &mut Effort,
-    ) -> Result<(Rc<Task>, Self), Halt> {
-        let mut task = Rc::clone(task);
+    ) -> Result<(Arc<Task>, Self), Halt> {
+        let mut task = Arc::clone(task);
         loop {
             let motives = Self::new(&task, minds, rules, effort)?;
             let (usable, _) = motives.reachable(&task, rules != Rules::Causal, effort)?;
             if usable.len() == task.operators.len() {
                 return Ok((task, motives));
             }
-            task = Rc::new(task.only(&usable));
+            task = Arc::new(task.only(&usable));
         }
     }
 
@@ -41,7 +41,7 @@ impl Motives {
         rules: Rules,
         effort: &mut Effort,
     ) -> Result<Self, Halt> {
-        let mut motives = Self::default();
+        let mut motives = Self { free: minds.free(&task.start).collect(), ..Self::default() };
         motives.index(task);
         if rules != Rules::Causal {
             let (_, reach) = motives.reachable(task, false, effort)?;
@@ -49,6 +49,11 @@ impl Motives {
             motives.propagate(task, effort)?;
         }
         Ok(motives)
+    }
+
+    /// The literals that the task's steps might bring about under the rules.
+    pub fn reach(&self, task: &Task, rules: Rules, effort: &mut Effort) -> Result<Reach, Halt> {
+        Ok(self.reachable(task, rules != Rules::Causal, effort)?.1)
     }
 
     /// The steps that might happen, if need be with a motive for each actor.
@@ -75,6 +80,7 @@ impl Motives {
                 let operator = &task[op].operator;
                 let has_motive = |actor| {
                     held.get(actor).is_some_and(|it| !it.is_disjoint(&self.serves[op.index()]))
+                        || self.free.contains(actor)
                 };
                 if !operator.rule.condition.evaluate(&|lit| reach.allows(lit))
                     || motivated && !operator.actors.iter().all(has_motive)

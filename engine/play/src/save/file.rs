@@ -1,0 +1,58 @@
+//! Saves as files.
+
+use std::{fs, io::Write, path::Path};
+
+use storyloom_runtime::{Error, Result};
+use storyloom_text::read_text;
+use tempfile::NamedTempFile;
+
+use super::Save;
+
+impl Save {
+    /// The largest save that is read or written, in bytes.
+    pub const MOST_BYTES: usize = 64 << 20;
+
+    /// Reads the JSON of a save.
+    pub fn parse(text: &str) -> Result<Self> {
+        fits(text.len() as u64)?;
+        serde_json::from_str(text)
+            .map_err(|error| Error::input(format!("this is no save that can be loaded: {error}")))
+    }
+
+    /// Reads a file.
+    pub fn read(path: &Path) -> Result<Self> {
+        let at_file = |error| Error::input(format!("{}: {error}", path.display()));
+        let file = fs::metadata(path).map_err(Error::file(path))?;
+        if !file.is_file() {
+            return Err(at_file(Error::input("it is not a plain file")));
+        }
+        fits(file.len()).map_err(at_file)?;
+        Self::parse(&read_text(path, Default::default())?).map_err(at_file)
+    }
+
+    /// Writes a file, whole or not at all. It replaces only an earlier save or an empty file.
+    pub fn write(&self, path: &Path) -> Result<()> {
+        let is_empty = |file: fs::Metadata| file.is_file() && file.len() == 0;
+        if !fs::metadata(path).map_or(true, is_empty) && Self::read(path).is_err() {
+            let path = path.display();
+            return Err(Error::input(format!("{path} exists and is no save; choose another name")));
+        }
+        let text = serde_json::to_string(self).map_err(|it| Error::input(it.to_string()))? + "\n";
+        fits(text.len() as u64)?;
+        let write = || {
+            let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+            let mut file = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+            file.write_all(text.as_bytes())?;
+            file.as_file().sync_all()?;
+            file.persist(&path).map(drop).map_err(|it| it.error)
+        };
+        write().map_err(Error::file(path))
+    }
+}
+
+fn fits(bytes: u64) -> Result<()> {
+    match bytes > Save::MOST_BYTES as u64 {
+        true => Err(Error::input(format!("a save has at most {} MiB", Save::MOST_BYTES >> 20))),
+        false => Ok(()),
+    }
+}
