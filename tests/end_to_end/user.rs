@@ -119,6 +119,7 @@ impl User {
         fs::create_dir_all(self.path(folder)).unwrap();
         let mut cc = Command::new("cc");
         cc.args(["-shared", "-fPIC", "-o"]).arg(self.path(folder).join(library(name)));
+        cc.arg("-I").arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("../sdk/include"));
         cc.arg(self.path("../plotter.c")).arg(format!("-DNAME=\"{name}\""));
         assert!(cc.args(macros.iter().map(|it| format!("-D{it}"))).status().unwrap().success());
     }
