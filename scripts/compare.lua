@@ -1,6 +1,7 @@
 -- In one world, how do a planner, an RNN and retrieval compare?
 -- The planner tells stories and the other two learn from some. Then all three tell new stories,
 -- finish openings that none of those had, and suggest next sentences.
+-- Any plugin that the user has added joins them.
 
 local baselines, plots = require "baselines", require "plots"
 
@@ -9,12 +10,31 @@ local set = options {
   stories = { default = 200, min = 3, help = "How many stories the planner tells, to train on or hold out" },
   items = { default = 30, min = 2, help = "The most items in each table" },
   opening = { default = 6, min = 1, help = "How many steps a held-out opening has" },
+  with = { default = "", help = "The other plugins, with commas between, or none; by default all that you added" },
 }
+
+local names = {}
+for name in set.with:gmatch "[^,%s]+" do
+  names[#names + 1] = name:lower() ~= "none" and name or nil
+end
+local added = plugins(set.with ~= "" and names or nil)
 
 local place = world(set.world)
 local planner = generator("ipocl", place)
 local told = gather(planner, { count = set.stories })
 local seen, openings = plots.hold_out(place, told, { steps = set.opening, count = set.items })
+
+-- They are trained first, so that a fault in one shows at once.
+local guests = {}
+for _, plugin in ipairs(added) do
+  if plugin.trains and plugin.continues then
+    guests[#guests + 1] = train(plugin.name, { stories = seen })
+  elseif not plugin.trains and (plugin.plans or plugin.continues) then
+    guests[#guests + 1] = generator(plugin.name, plugin.plans and place or nil)
+  else
+    print(plugin.name .. " is left out: it neither continues a text nor plans without a model")
+  end
+end
 
 local rnn = train("rnn", { stories = seen })
 local index = train("retrieval", { stories = seen })
@@ -27,17 +47,25 @@ local notes = {
   "The planner does not try to avoid the training stories, so it is no ceiling for new_plot or success.",
 }
 
+---@param ceiling Row|Generator
+---@param floors (Row|Generator)[]
+---@return (Row|Generator)[]
+local function rows(ceiling, floors)
+  local all = { ceiling, rnn, retrieval, lookup, table.unpack(guests) }
+  return table.move(floors, 1, #floors, #all + 1, all)
+end
+
 ---@param title string
 ---@param items GivenItem[]
----@param generators (Row|Generator)[]
-local function stories(title, items, generators)
+---@param floors (Row|Generator)[]
+local function stories(title, items, floors)
   local new, success = { "new_plot", known = seen }, { "success", known = seen }
   experiment {
     title = set.world .. ": " .. title,
     task = "tell",
     world = place,
     items = items,
-    generators = { { "ipocl (ceiling)", planner }, rnn, retrieval, lookup, table.unpack(generators) },
+    generators = rows({ "ipocl (ceiling)", planner }, floors),
     against = "retrieval",
     max_sentences = 3 * length,
     metrics = { "understood", "valid", "ending", new, success, "motivated", "quest", "variety", "length", "latency" },
@@ -57,15 +85,7 @@ experiment {
   title = set.world .. ": the next sentence of held-out stories",
   items = passages(whole, { count = set.items, context = 1000 }),
   corpus = seen,
-  generators = {
-    planner,
-    rnn,
-    retrieval,
-    lookup,
-    baselines.random(seen),
-    baselines.last(),
-    baselines.truth(),
-  },
+  generators = rows(planner, { baselines.random(seen), baselines.last(), baselines.truth() }),
   against = "retrieval",
   metrics = {
     "edit_rate",

@@ -1,4 +1,5 @@
-//! Builds the stock plugins, and writes the expression that embeds them with the worlds and scripts.
+//! Builds the stock plugins, and writes the expressions that embed them, the worlds, the scripts and
+//! the SDK's sources.
 //!
 //! Cargo cannot make one package depend on another's dynamic library, and `cargo install` installs
 //! none, so this runs Cargo again.
@@ -48,7 +49,26 @@ fn main() -> Result<()> {
         lua_files(&root.join("worlds"))?,
         lua_files(&root.join("scripts"))?,
     );
+    let sdk = sources(&root.join("engine/sdk/src"), "src")?
+        + &sources(&root.join("engine/story/src"), "story/src")?;
+    fs::write(out.join("sdk.rs"), format!("&[{sdk}]"))?;
     Ok(fs::write(out.join("bundle.rs"), bundle)?)
+}
+
+/// Each file under a folder, with the path that it has in a copy of the SDK.
+fn sources(folder: &Path, copy: &str) -> Result<String> {
+    let embed = |path: PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let copy = format!("{copy}/{name}");
+        if name.starts_with('.') {
+            Ok(String::new())
+        } else if path.is_dir() {
+            sources(&path, &copy)
+        } else {
+            Ok(format!("({copy:?}, include_str!({path:?})),"))
+        }
+    };
+    list(folder)?.into_iter().map(embed).collect()
 }
 
 /// Builds the plugins, and returns the folder that holds their libraries.

@@ -53,6 +53,19 @@ function records(name, columns) end
 ---@return Generator
 function generator(name, world) end
 
+---@class Plugin
+---@field name string
+---@field plans boolean
+---@field continues boolean
+---@field scores boolean
+---@field embeds boolean
+---@field trains boolean
+
+---Describes the plugins of these names or, with none, those that the user has added to the bundled ones.
+---@param names? string[]
+---@return Plugin[]
+function plugins(names) end
+
 ---@class (exact) Request
 ---@field seed? integer Requests with one seed are one draw. With none, each is a separate draw.
 ---@field options? table<string, OptionValue> The plugin's options

@@ -40,7 +40,7 @@ enum Command {
     Embed(embed::Args),
     /// Run a Lua protocol that evaluates generators
     Eval(eval::Args),
-    /// List the generator plugins, with their options
+    /// List the generator plugins with their options, start a new one, or check one
     Plugins(plugins::Args),
     /// Print a script that completes these commands in a shell
     Completions(commands::completions::Args),

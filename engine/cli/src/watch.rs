@@ -70,9 +70,10 @@ pub fn run(
     }
 }
 
-/// Fails if there is nothing to watch, as with a bundled script and a stock style.
+/// Fails if there is nothing to watch, as with a bundled script, a stock style and stock plugins.
 pub fn needs_file(script: &Path, flags: &Settings) -> Result<()> {
-    if script.is_file() || flags.style.as_ref().is_some_and(|style| style.is_file()) {
+    let has_style = flags.style.as_ref().is_some_and(|style| style.is_file());
+    if script.is_file() || has_style || !flags.plugin_dirs.is_empty() {
         return Ok(());
     }
     let script = script.display();

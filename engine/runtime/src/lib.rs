@@ -16,6 +16,7 @@
 
 mod bundled;
 mod check;
+mod conformance;
 mod constraints;
 mod corpus;
 mod curve;
@@ -44,6 +45,7 @@ mod worker;
 mod world;
 
 pub use bundled::{Bundle, BundledPlugin, BundledScript};
+pub use conformance::{Check, Finding, Verdict};
 pub use constraints::{Constraints, Length};
 pub use corpus::Stories;
 pub use engine::Engine;

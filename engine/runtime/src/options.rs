@@ -148,7 +148,7 @@ fn holds_credentials(text: &str) -> bool {
 }
 
 /// People write `learning-rate` for `learning_rate`, and no two options differ only so.
-fn find<'a>(specs: &'a [OptionSpec], name: &str) -> Option<&'a OptionSpec> {
+pub(crate) fn find<'a>(specs: &'a [OptionSpec], name: &str) -> Option<&'a OptionSpec> {
     let plain = |name: &str| name.to_lowercase().replace('-', "_");
     specs.iter().find(|spec| plain(&spec.name) == plain(name))
 }

@@ -4,6 +4,7 @@
 //! environment it declares that it can neither look back, resume nor extend.
 
 mod mischief;
+mod vice;
 
 use std::{env, fs, path::Path, thread, time::Duration};
 
@@ -28,7 +29,7 @@ impl Generator for Parrot {
         let clever = env::var_os("PARROT_IS_PLAIN").is_none();
         Declaration {
             name: "parrot".into(),
-            version: "0.0.7".into(),
+            version: if vice::has("nameless") { "" } else { "0.0.7" }.into(),
             about: "Recites its corpus".into(),
             requests: vec![
                 RequestKind::Train,
@@ -76,13 +77,16 @@ impl Generator for Parrot {
     }
 
     fn create(setup: Setup, _: &dyn Host) -> Result<Self> {
-        Ok(Self { sentences: read(setup.model.as_deref())? })
+        let sentences = read(setup.model.as_deref());
+        assert!(sentences.is_ok() || !vice::has("trusting"), "no sentences");
+        Ok(Self { sentences: sentences? })
     }
 
     fn call(&self, call: Call, host: &dyn Host) -> Result<()> {
-        let option = |name: &str| call.options.0[name].to_string();
         mischief::note(&call)?;
         mischief::obey(&call)?;
+        let call = vice::indulge(call);
+        let option = |name: &str| call.options.0[name].to_string();
         match &call.request {
             Request::Train { out, from, resume } => {
                 let until = option("until").parse().map_err(Failure::error)?;

@@ -1,8 +1,16 @@
 //! What the parrot does when it hears certain words, and the diary in which a test counts its calls.
 
-use std::{env, fs::OpenOptions, hint::black_box, io::Write, process, thread, time::Duration};
+use std::{
+    cell::RefCell, env, fs::OpenOptions, hint::black_box, io::Write, process, thread,
+    time::Duration,
+};
 
 use storyloom_sdk::{Call, Failure, Request, Result};
+
+thread_local! {
+    /// Its destructor outlives any call, and would crash if the library were closed.
+    static LAST_HEARD: RefCell<String> = const { RefCell::new(String::new()) };
+}
 
 /// Adds the request's name to the file that `PARROT_DIARY` names.
 pub fn note(call: &Call) -> Result<()> {
@@ -15,6 +23,7 @@ pub fn note(call: &Call) -> Result<()> {
 /// Obeys a story so far that is one of its words, or is what `PARROT_STALLS_AT` holds.
 pub fn obey(call: &Call) -> Result<()> {
     let Request::Continue { after, .. } = &call.request else { return Ok(()) };
+    LAST_HEARD.set(after.clone());
     if env::var("PARROT_STALLS_AT").is_ok_and(|stall| stall == *after) {
         eprintln!("stalling");
         thread::sleep(Duration::MAX);

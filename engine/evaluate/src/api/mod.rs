@@ -10,6 +10,7 @@ mod measures;
 mod narration;
 mod options;
 mod params;
+mod plugins;
 mod prose;
 mod quest;
 mod report;
@@ -126,6 +127,7 @@ impl<'a> Session<'a> {
             }
             install!(options, world, corpus, records, generator, report);
             install!(experiment, passages, gather, states);
+            install!(plugins);
             install!(train, tell, suggest, score, embed);
             install!(story_in, without_motives, with_one_wording, quest);
             install!(questionnaires, analyse_ratings);

@@ -69,6 +69,20 @@ pub fn all(
     Ok(found)
 }
 
+/// The names of the plugins in one folder or file.
+pub fn names_in(path: &Path, observer: &dyn Observer) -> Result<Vec<String>> {
+    let is_named = path.is_file();
+    let is_wanted =
+        |file: &PathBuf| is_named || Place::File(file.clone()).may_start_unasked(observer);
+    let files = files(path, &[])?.into_iter().filter(is_wanted);
+    let names = BTreeSet::from_iter(files.filter_map(|file| name_of(&file)));
+    if is_named && names.is_empty() {
+        let (path, pattern) = (path.display(), file_name("NAME"));
+        return Err(Error::input(format!("{path}: a plugin's library is called {pattern}")));
+    }
+    Ok(names.into_iter().collect())
+}
+
 /// The libraries and then the programs in a folder. One plugin's file may stand for a folder.
 fn files(folder: &Path, in_use: &[&Path]) -> Result<Vec<PathBuf>> {
     let list = || -> io::Result<BTreeSet<_>> {

@@ -13,6 +13,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
+pub(crate) use find::names_in;
 use find::{Found, Place, file_name};
 pub(crate) use load::snapshot as load_snapshot;
 pub(crate) use plugin::Code;

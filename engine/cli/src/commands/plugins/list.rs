@@ -1,4 +1,4 @@
-//! `storyloom plugins`.
+//! `storyloom plugins` alone: the list.
 
 use std::borrow::Cow;
 
@@ -13,7 +13,7 @@ use crate::{
 };
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct Listing {
     #[command(flatten)]
     loading: Loading,
     /// Print each plugin as a JSON object
@@ -28,7 +28,7 @@ struct Record<'a> {
     path: Cow<'a, str>,
 }
 
-pub fn run(args: &Args, console: &Console) -> Result<()> {
+pub fn run(args: &Listing, console: &Console) -> Result<()> {
     let plugin_dirs = args.loading.plugin_dir.clone();
     let engine = flags::engine(Settings { plugin_dirs, ..Settings::default() })?;
     let mut problems = Vec::new();
@@ -52,8 +52,9 @@ fn describe(plugin: &Plugin) -> String {
     let flags = Vec::from_iter(flags.into_iter().filter_map(|(takes, flag)| takes.then_some(flag)));
     let takes =
         if flags.is_empty() { String::new() } else { format!("  takes: {}\n", flags.join(", ")) };
+    let file = if plugin.is_program() { "program" } else { "library" };
     format!(
-        "{name} {version}: {about}\n  library: {}\n  answers: {}\n{takes}{}",
+        "{name} {version}: {about}\n  {file}: {}\n  answers: {}\n{takes}{}",
         plugin.path().display(),
         names(requests),
         options.iter().map(describe_option).collect::<String>()
