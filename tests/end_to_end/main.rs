@@ -27,6 +27,7 @@ mod settings;
 mod starting_plugins;
 mod stock_protocols;
 mod stopping;
+mod studio;
 mod unfinished;
 mod user;
 mod watching;

@@ -222,6 +222,11 @@ impl Running {
         self.wait_for(1, text);
     }
 
+    /// What the waits so far have read of standard error.
+    pub fn heard(&self) -> &str {
+        &self.output.err
+    }
+
     pub fn ctrl_c(&self) {
         let kill = format!("kill -INT {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());

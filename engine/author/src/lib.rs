@@ -10,6 +10,7 @@ mod diagnosis;
 mod inquiry;
 mod outlook;
 mod probes;
+pub mod record;
 mod warnings;
 mod words;
 

@@ -134,7 +134,7 @@ pub struct Wording {
     pub style: Option<PathBuf>,
     /// A Lua file that gives words to the world's actions, facts and things
     #[arg(long, value_name = "FILE", requires = "world")]
-    words: Option<PathBuf>,
+    pub words: Option<PathBuf>,
 }
 
 impl Wording {

@@ -5,7 +5,6 @@ mod commands;
 mod console;
 mod flags;
 mod progress;
-mod record;
 mod report;
 mod watch;
 
@@ -14,6 +13,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use commands::{check, corpus, embed, eval, plugins, quest, score, suggest, tell, train, worker};
 use console::Console;
+use storyloom_author::record;
 
 /// A narrative engine: it plans stories in scripted worlds, learns from corpora, and compares
 /// generators.
@@ -40,6 +40,8 @@ enum Command {
     Embed(embed::Args),
     /// Run a Lua protocol that evaluates generators
     Eval(eval::Args),
+    /// Open the studio in a browser, and serve its JSON API
+    Serve(commands::serve::Args),
     /// List the generator plugins with their options, start a new one, or check one
     Plugins(plugins::Args),
     /// Print a script that completes these commands in a shell
@@ -76,6 +78,7 @@ fn main() -> ExitCode {
         Command::Score(args) => score::run(&args, console),
         Command::Embed(args) => embed::run(&args, console),
         Command::Eval(args) => eval::run(&args, console),
+        Command::Serve(args) => commands::serve::run(&args, console),
         Command::Plugins(args) => plugins::run(&args, console),
         Command::Completions(args) => commands::completions::run(&args, console),
         Command::Worker(args) => worker::run(&args),

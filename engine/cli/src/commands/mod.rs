@@ -9,6 +9,7 @@ pub mod play;
 pub mod plugins;
 pub mod quest;
 pub mod score;
+pub mod serve;
 pub mod suggest;
 pub mod tell;
 pub mod train;

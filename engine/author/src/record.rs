@@ -1,9 +1,11 @@
 //! Problems and diagnoses as JSON.
 
 use serde::Serialize;
-use storyloom_author::{Diagnosis, Verdict};
 use storyloom_story::Problem;
 
+use crate::{Diagnosis, Verdict};
+
+/// A [`Problem`] with its place spelt out.
 #[derive(Serialize)]
 pub struct ProblemRecord<'a> {
     message: &'a str,
@@ -11,6 +13,7 @@ pub struct ProblemRecord<'a> {
     line: Option<usize>,
 }
 
+/// The record of each.
 pub fn problems(problems: &[Problem]) -> Vec<ProblemRecord<'_>> {
     let records = problems.iter().map(|Problem { message, origin }| ProblemRecord {
         message,
@@ -20,6 +23,7 @@ pub fn problems(problems: &[Problem]) -> Vec<ProblemRecord<'_>> {
     records.collect()
 }
 
+/// A [`Diagnosis`] by name.
 #[derive(Serialize)]
 pub struct DiagnosisRecord<'a> {
     /// Whether a story does; none if that was not decided.
@@ -29,6 +33,7 @@ pub struct DiagnosisRecord<'a> {
     notes: Vec<ProblemRecord<'a>>,
 }
 
+/// Its record.
 pub fn diagnosis(Diagnosis { verdict, cause, summary, notes }: &Diagnosis) -> DiagnosisRecord<'_> {
     let exists = (*verdict != Verdict::Undecided).then_some(*verdict == Verdict::Empty);
     DiagnosisRecord { exists, cause: cause.name(), message: summary, notes: problems(notes) }

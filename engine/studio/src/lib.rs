@@ -1,0 +1,29 @@
+//! The studio: a web server, its JSON API and its pages.
+//!
+//! [`Server`] is the way in. Each request passes the `guard`, and `routes` says who may reach what.
+//! `live` holds the world and the generators, and `store` what must last. `game`, `writing` and
+//! `training` are the API, and `pages` serves the files of the folder of that name.
+#![forbid(unsafe_code)]
+
+mod config;
+mod error;
+mod events;
+mod folder;
+mod game;
+mod guard;
+mod limits;
+mod live;
+mod pages;
+mod reply;
+mod routes;
+mod server;
+mod store;
+mod studio;
+mod training;
+mod writing;
+
+pub use config::{Config, Log, WorldFiles};
+pub use error::Error;
+pub use guard::{Access, Site};
+pub use server::Server;
+pub use training::{Trainer, learn};

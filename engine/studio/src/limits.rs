@@ -1,0 +1,34 @@
+//! Every limit on size, rate and time. docs/api.md states them.
+
+use std::time::Duration;
+
+use crate::guard::Rate;
+
+pub const BODY_BYTES: usize = 2 << 20;
+pub const UPLOAD_BYTES: usize = 256 << 20;
+pub const UPLOAD_FILES: usize = 1000;
+
+pub const STORY_CHARACTERS: usize = 200_000;
+pub const STORY_RUNS: usize = 20_000;
+pub const TITLE_CHARACTERS: usize = 200;
+pub const STORIES_A_WRITER: usize = 10_000;
+pub const SUGGESTIONS_A_STORY: usize = 5000;
+
+/// Of stories or suggestions in one request.
+pub const COUNT: usize = 100;
+pub const SENTENCES: usize = 1000;
+pub const OPTIONS: usize = 100;
+pub const CONSTRAINTS: usize = 100;
+/// How many requests may be at one generator, running or waiting.
+pub const QUEUE: usize = 256;
+
+/// From one address, which may be a whole classroom's.
+pub const REQUESTS: Rate = Rate { each_second: 1000, burst: 2000 };
+/// For one story.
+pub const SUGGESTIONS: Rate = Rate { each_second: 2, burst: 30 };
+
+/// For a generator, unless the settings have a time limit.
+pub const GENERATING: Duration = Duration::from_secs(30);
+/// For a request's headers to arrive, and again for its JSON.
+pub const SENDING: Duration = Duration::from_secs(30);
+pub const UPLOADING: Duration = Duration::from_secs(600);

@@ -1,0 +1,37 @@
+//! What all requests share.
+
+use std::sync::Arc;
+
+use crate::{
+    Config, Error, events::Events, folder::Folder, guard::Limiter, limits, live::Live,
+    store::Store, training::School, writing::StoryId,
+};
+
+pub type Shared = Arc<Studio>;
+
+pub struct Studio {
+    pub config: Arc<Config>,
+    pub events: Events,
+    pub live: Live,
+    pub store: Store,
+    pub school: School,
+    pub asking: Limiter<StoryId>,
+    /// Last, so that it is held until the database is closed.
+    pub folder: Folder,
+}
+
+impl Studio {
+    pub fn open(config: Config) -> Result<Self, Error> {
+        let (config, events) = (Arc::new(config), Events::default());
+        let folder = Folder::claim(config.data.clone())?;
+        Ok(Self {
+            store: Store::open(&folder.database()?)?,
+            live: Live::open(config.clone(), folder.models(), events.clone())?,
+            school: School::default(),
+            asking: Limiter::new(limits::SUGGESTIONS),
+            config,
+            events,
+            folder,
+        })
+    }
+}

@@ -1,0 +1,128 @@
+//! Stories, their saves, and the suggestions in them.
+
+use serde_json::{Value, json};
+
+use super::{Client, Reply, each};
+use crate::user::User;
+
+fn save(
+    client: &Client,
+    story: &str,
+    (editor, sequence, revision): (&str, u32, u32),
+    runs: Value,
+) -> Reply {
+    let save =
+        json!({ "runs": runs, "editor": editor, "sequence": sequence, "revision": revision });
+    client.ask(&format!("PUT {story}"), save)
+}
+
+#[test]
+fn a_suggestion_has_the_edit_rate_that_is_worked_out_by_hand() {
+    let user = User::with_parrot();
+    let served = user.serve("-g model");
+    let (client, story) = (&served.client, served.client.new_story());
+    let ask =
+        || client.ask(&format!("POST {story}/help"), json!({ "after": "The crow had cheese." }));
+    let id = &ask().json()["suggestion"]["id"];
+    // This one never reaches the story, and so is not counted.
+    ask().json();
+    let cases = [
+        ("She sang.", 0.0),
+        ("  She sang.\r\n", 0.0),
+        ("She sang!", 1.0),
+        ("She sang!!", 2.0 / 10.0),
+        ("She sang 🎵.", 2.0 / 11.0),
+        ("She 🎵🎵🎵🎵.", 1.0),
+        ("", 1.0),
+    ];
+    for (turn, (text, rate)) in (0..).zip(cases) {
+        let runs = json!([{ "text": "Own. " }, { "text": text, "suggestion": id }]);
+        save(client, &story, ("a", turn, turn), runs).json();
+        let found = &client.get(&story).json()["suggestions"];
+        assert_eq!(each(found, "deleted"), json!([rate == 1.0]), "{text}");
+        assert!((found[0]["edit_rate"].as_f64().unwrap() - rate).abs() < 1e-12, "{text}");
+    }
+}
+
+#[test]
+fn help_suits_its_place_or_says_why_not() {
+    let mut user = User::with_parrot();
+    let help = |user: &User, places: &[(&str, &str)]| {
+        let served = user.serve("-g model");
+        let (client, story) = (&served.client, served.client.new_story());
+        let ask = |(after, before): &(&str, &str)| {
+            let ask = json!({ "after": after, "before": before });
+            client.ask(&format!("POST {story}/help"), ask).json()
+        };
+        let answers = Value::from_iter(places.iter().map(ask));
+        let shown = each(&each(&answers, "suggestion"), "id");
+        let save =
+            json!({ "runs": [], "editor": "a", "sequence": 1, "revision": 0, "shown": shown });
+        (answers, client.ask(&format!("PUT {story}"), save).json()["suggestions"].take())
+    };
+    let places =
+        [("", ""), ("", "The hare slept."), ("A fox saw a crow.", "She sang."), ("Él ", "")];
+    let (answers, stored) = help(&user, &places);
+    let texts = ["A fox saw a crow.", "She sang.", "The crow had cheese.", "A fox saw a crow."];
+    assert_eq!(each(&stored, "original"), json!(texts));
+    assert_eq!(each(&stored, "place"), json!(["opening", "top", "gap", "mid_sentence"]));
+    assert_eq!(each(&stored, "position"), json!([0, 0, 17, 3]));
+    let unfinished = "model writes whole sentences, so it has left yours unfinished.";
+    assert_eq!(each(&answers, "note"), json!([null, null, null, unfinished]));
+
+    user.environment.push(("PARROT_IS_PLAIN", "1".into()));
+    let (answers, stored) = help(&user, &places[1..3]);
+    assert_eq!(each(&stored, "original"), json!(["A fox saw a crow.", "The crow had cheese."]));
+    for answer in answers.as_array().unwrap() {
+        assert!(answer["note"].as_str().unwrap().contains("cannot look back"));
+        assert_eq!(answer["suggestion"]["spacing"]["trailing"], true);
+    }
+}
+
+#[test]
+fn a_save_never_overwrites_what_its_editor_has_not_seen() {
+    let user = User::new();
+    let served = user.serve("");
+    let (client, story) = (&served.client, served.client.new_story());
+    let put = |who, text| save(client, &story, who, json!([{ "text": text }]));
+    assert_eq!(put(("a", 1, 0), "One").json()["revision"], 1);
+    put(("b", 1, 0), "Other").is_refused(409, "changed elsewhere");
+    // The answer to the first was lost; then the first arrives again, late.
+    assert_eq!(put(("a", 2, 0), "One, two").json()["revision"], 2);
+    assert_eq!(put(("b", 2, 2), "One, two, three").json()["revision"], 3);
+    assert_eq!(put(("a", 1, 0), "One").json()["revision"], 2);
+    put(("a", 3, 2), "One, two, four").is_refused(409, "changed elsewhere");
+
+    client.ask(&format!("PATCH {story}"), json!({ "title": "é\"\r\n../x" })).json();
+    let download = client.get(&format!("{story}/text"));
+    assert_eq!(download.text, "One, two, three");
+    assert!(download.header("content-disposition").ends_with("''%C3%A9%22%0D%0A%2E%2E%2Fx.txt"));
+    client.ask(&format!("DELETE {story}"), Value::Null).json();
+    put(("b", 3, 3), "Gone").is_refused(404, "no such story");
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused_and_changes_nothing() {
+    let user = User::with_parrot();
+    let served = user.serve("-g model");
+    let (client, story) = (&served.client, served.client.new_story());
+    let put = |turn, length| {
+        save(client, &story, ("a", turn, 0), json!([{ "text": "é".repeat(length) }]))
+    };
+    put(1, 200_000).json();
+    put(2, 200_001).is_refused(413, "200000 characters");
+    put(3, 1 << 20).is_refused(413, "2 MiB");
+    assert_eq!(client.get(&story).json()["revision"], 1);
+    client.ask("POST /api/stories", json!({ "title": "t".repeat(201) })).is_refused(413, "200");
+    client.ask("POST /api/suggest", json!({ "count": 101 })).is_refused(422, "1 to 100");
+    let nested = "[".repeat(100_000);
+    assert_eq!(
+        client.send_bytes("POST /api/tell", "application/json", nested.as_bytes()).unwrap().status
+            / 100,
+        4
+    );
+
+    let mut asks = (0..1000).map(|_| client.ask(&format!("POST {story}/help"), json!({})).status);
+    assert!(asks.position(|status| status == 429).unwrap() >= 30);
+    assert_eq!(client.ask(&format!("POST {}/help", client.new_story()), json!({})).status, 200);
+}
