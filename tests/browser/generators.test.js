@@ -34,14 +34,14 @@ test("with no model the planner suggests, and follows the world as it is saved",
   await writer.type("It rained.");
   await writer.press("Control+Home");
   await writer.help();
-  await writer.sees("Ada walked to the fair. It rained.");
-  await page.getByText("ipocl cannot look back").waitFor();
+  assert.match(await writer.box.inputValue(), /Ada walked to the fair\. It rained\.$/);
+  await page.getByText("cannot look back").waitFor();
 
   studio.write("fair.lua", FAIR.replace("the fair", "the market"));
   await page.locator("#world-problems").waitFor({ state: "hidden" });
   await writer.box.fill("");
   await writer.help();
-  await writer.sees("Ada walked to the market.");
+  assert.match(await writer.box.inputValue(), /Ada walked to the market\.$/);
 });
 
 test("a model is trained on dropped stories, can be cancelled, and outlasts a restart", async (t) => {

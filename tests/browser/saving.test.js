@@ -26,7 +26,7 @@ test("two tabs keep each other's changes", async (t) => {
   await second.sees(`First. It was noon. ${TALE[0]} Second. Mine.`);
   await second.saved();
   await first.press("Control+End");
-  await first.type(" Yours?");
+  await first.page.keyboard.insertText(" Yours?");
   await first.page.getByText("both versions are kept").waitFor();
   await eventually(() => stored(first), `First. It was noon. ${TALE[0]} Second. Mine. Yours?`);
 });
@@ -98,6 +98,7 @@ test("stories are named, listed, downloaded and deleted, and markup stays text",
   await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
   await eventually(names, ["<b>Second</b>"]);
 
+  await other.select("é", "end");
   await other.type(" Kept.");
   await other.page.getByRole("button", { name: "Keep it as a new story" }).click();
   await eventually(() => stored(other), "<img src=x> & é Kept.");

@@ -121,7 +121,7 @@ const text = (/** @type {string} */ name) => h("input", { name, placeholder: "De
 reading.append(
   field("Separator", text("separator"), "What parts stories: line, blank, or a mark such as ---"),
   field("Field", text("field"), "The field or column that holds the story"),
-  field("Encoding", text("encoding"), "Such as latin1, if the files are not UTF-8"),
+  field("Encoding", text("encoding"), "If not UTF-8, such as latin1"),
 );
 addEventListener("dragover", takeFiles);
 addEventListener("dragleave", takeFiles);
