@@ -26,9 +26,9 @@ test("two tabs keep each other's changes", async (t) => {
   await second.sees(`First. It was noon. ${TALE[0]} Second. Mine.`);
   await second.saved();
   await first.press("Control+End");
-  await first.page.keyboard.insertText(" Yours?");
+  await first.page.keyboard.insertText(" More.");
   await first.page.getByText("both versions are kept").waitFor();
-  await eventually(() => stored(first), `First. It was noon. ${TALE[0]} Second. Mine. Yours?`);
+  await eventually(() => stored(first), `First. It was noon. ${TALE[0]} Second. Mine. More.`);
 });
 
 test("what is typed while the server is down is saved when it is back", async (t) => {

@@ -158,6 +158,6 @@ test("asking for another replaces a suggestion, and undo brings it back", async 
   await writer.press("Control+z", 2);
   await writer.has([FOX, 0], ["", 1], ["", 1]);
   assert.deepEqual(await replaced(), [false, true, false]);
-  await writer.press("Control+z", 2);
+  await writer.press("Control+z", 3);
   await writer.sees("One. ");
 });

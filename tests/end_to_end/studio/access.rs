@@ -38,19 +38,19 @@ fn foreign_hosts_and_origins_are_refused() {
     let client = &served.client;
     assert!(served.link.starts_with("http://127.0.0.1:") && served.link.ends_with('/'));
     for host in ["rebound.example", "localhost.example", "127.0.0.1.example", "192.0.2.1"] {
-        client.with("host", host).get("/write").is_refused(403, "--public-url");
+        client.with("host", host).get("/write").refuses(403, "--public-url");
     }
     for origin in ["https://other.example", "null", "http://127.0.0.1:1", "http://localhost"] {
         let foreign = client.with("origin", origin);
-        foreign.ask("POST /api/tell", json!({})).is_refused(403, "Origin");
-        foreign.get("/api/stories").is_refused(403, "Origin");
+        foreign.ask("POST /api/tell", json!({})).refuses(403, "Origin");
+        foreign.get("/api/stories").refuses(403, "Origin");
     }
     let forwarded = client.with("host", "LOCALHOST:9000").with("origin", "http://localhost:9000");
     let page = forwarded.get("/write");
     assert_eq!(page.status, 200);
     assert!(page.header("content-security-policy").starts_with("default-src 'none'"));
     // A form on another site can send text without asking first.
-    client.send_bytes("POST /api/stories", "text/plain", b"{}").unwrap().is_refused(415, "json");
+    client.send_bytes("POST /api/stories", "text/plain", b"{}").unwrap().refuses(415, "json");
     for path in ["/assets/../Cargo.toml", "/assets/%2e%2e/build.rs", "/assets/write/page.html"] {
         assert_eq!(client.get(path).status, 404);
     }
@@ -68,7 +68,7 @@ fn a_server_that_is_open_to_others_asks_for_a_token() {
             assert_eq!(client.ask(line, Value::Null).status, 401, "{line}");
         }
     }
-    stranger.ask("POST /api/tell", json!({})).is_refused(401, "token");
+    stranger.ask("POST /api/tell", json!({})).refuses(401, "token");
     assert_eq!(stranger.get("/assets/common/design.css").status, 200);
     assert_eq!(game.ask("POST /api/tell", json!({})).status, 200);
     assert_eq!(bearer(stranger, &user, "data/author-token").get("/api/stories").status, 200);
@@ -129,9 +129,7 @@ fn a_browser_game_that_is_let_in_reaches_only_the_game_api() {
         assert_eq!(reply.status, status);
         assert_eq!(reply.header("access-control-allow-origin"), "http://localhost:5173");
     }
-    AUTHORS
-        .iter()
-        .for_each(|line| game.ask(line, Value::Null).is_refused(403, "only the game API"));
+    AUTHORS.iter().for_each(|line| game.ask(line, Value::Null).refuses(403, "only the game API"));
 }
 
 #[test]
@@ -141,18 +139,15 @@ fn no_request_can_name_something_to_load_or_set_free_text() {
     let served = user.serve("-g model");
     let suggest = |json| served.client.ask("POST /api/suggest", json);
     for name in ["private", "./model", "parrot", "ipocl", user.path("model").to_str().unwrap()] {
-        suggest(json!({ "generator": name })).is_refused(422, "no such generator; there are model");
+        suggest(json!({ "generator": name })).refuses(422, "no such generator; there are model");
     }
     for field in ["world", "style", "plugin_dir"] {
-        suggest(json!({ field: "fair.lua" })).is_refused(422, "unknown field");
+        suggest(json!({ field: "fair.lua" })).refuses(422, "unknown field");
     }
-    served
-        .client
-        .ask("POST /api/tell", json!({ "history": "fair.lua" }))
-        .is_refused(422, "history");
+    served.client.ask("POST /api/tell", json!({ "history": "fair.lua" })).refuses(422, "history");
     let help = format!("POST {}/help", served.client.new_story());
     for line in ["POST /api/suggest", "POST /api/tell", &help] {
         let options = json!({ "options": { "SQUAWK": "x" } });
-        served.client.ask(line, options).is_refused(422, "takes free text");
+        served.client.ask(line, options).refuses(422, "takes free text");
     }
 }

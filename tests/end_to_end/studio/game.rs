@@ -50,7 +50,7 @@ fn a_saved_world_is_announced_and_a_broken_one_changes_nothing() {
     let client = &served.client;
     let tell = || client.ask("POST /api/tell", json!({}));
     assert_eq!(client.get("/api/world").json()["loaded"], false);
-    tell().is_refused(422, "no generator yet");
+    tell().refuses(422, "no generator yet");
 
     let mut stream = TcpStream::connect(client.site.strip_prefix("http://").unwrap()).unwrap();
     stream.write_all(b"GET /api/events HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
@@ -84,9 +84,9 @@ fn a_crash_or_a_hang_costs_one_request() {
     let user = User::with_parrot();
     let served = user.serve("-g model --workers 1");
     let suggest = |json| served.client.ask("POST /api/suggest", json);
-    suggest(json!({ "after": "Crash!" })).is_refused(502, "model: it crashed");
+    suggest(json!({ "after": "Crash!" })).refuses(502, "model: it crashed");
     assert_eq!(suggest(json!({})).status, 200);
-    suggest(json!({ "after": "Hang!", "time_limit": 0.05 })).is_refused(504, "time limit");
+    suggest(json!({ "after": "Hang!", "time_limit": 0.05 })).refuses(504, "time limit");
     assert_eq!(suggest(json!({})).status, 200);
 }
 
@@ -101,7 +101,7 @@ fn a_stalled_generator_blocks_no_other() {
     served.running.says("stalling");
 
     let client = &served.client;
-    client.ask("POST /api/suggest", json!({ "time_limit": 0.05 })).is_refused(503, "model is busy");
+    client.ask("POST /api/suggest", json!({ "time_limit": 0.05 })).refuses(503, "model is busy");
     assert_eq!(client.ask("POST /api/suggest", json!({ "generator": "model-2" })).status, 200);
     assert_eq!(client.ask("POST /api/tell", json!({})).status, 200);
     assert_eq!(client.get(&client.new_story()).status, 200);

@@ -78,7 +78,7 @@ impl Client {
 
 impl Reply {
     #[track_caller]
-    fn is_refused(self, status: u16, words: &str) {
+    fn refuses(self, status: u16, words: &str) {
         assert!(self.status == status && self.text.contains(words), "{self:#?}");
     }
 

@@ -48,7 +48,7 @@ fn a_training_that_hangs_or_fails_holds_nothing_up_and_leaves_no_model() {
     let parrot = |options| train(client, &[("plugin", "parrot"), ("options", options)], file);
     parrot(r#"{"then": "hang"}"#).json();
     client.awaits("/api/training", |it| it["training"]["progress"]["done"] == 5);
-    parrot("{}").is_refused(409, "being trained already");
+    parrot("{}").refuses(409, "being trained already");
     assert_eq!(client.ask("POST /api/suggest", json!({})).status, 200);
     client.ask("DELETE /api/training", Value::Null).json();
     assert_eq!(outcome(client)["state"], "cancelled");
@@ -58,8 +58,8 @@ fn a_training_that_hangs_or_fails_holds_nothing_up_and_leaves_no_model() {
     assert_eq!(each(&client.get("/api/generators").json()["generators"], "id"), json!(["model"]));
 
     for plugin in ["ipocl", "mine/libstoryloom_parrot.so"] {
-        train(client, &[("plugin", plugin)], file).is_refused(422, "`plugin` is one of");
+        train(client, &[("plugin", plugin)], file).refuses(422, "`plugin` is one of");
     }
     let marks = [("plugin", "rnn"), ("options", r#"{"marks": "none"}"#)];
-    train(client, &marks, file).is_refused(422, "free text");
+    train(client, &marks, file).refuses(422, "free text");
 }

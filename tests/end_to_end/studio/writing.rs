@@ -67,7 +67,7 @@ fn help_suits_its_place_or_says_why_not() {
     assert_eq!(each(&stored, "original"), json!(texts));
     assert_eq!(each(&stored, "place"), json!(["opening", "top", "gap", "mid_sentence"]));
     assert_eq!(each(&stored, "position"), json!([0, 0, 17, 3]));
-    let unfinished = "model writes whole sentences, so it has left yours unfinished.";
+    let unfinished = "This generator writes whole sentences, so it has left yours unfinished.";
     assert_eq!(each(&answers, "note"), json!([null, null, null, unfinished]));
 
     user.environment.push(("PARROT_IS_PLAIN", "1".into()));
@@ -86,23 +86,23 @@ fn a_save_never_overwrites_what_its_editor_has_not_seen() {
     let (client, story) = (&served.client, served.client.new_story());
     let put = |who, text| save(client, &story, who, json!([{ "text": text }]));
     assert_eq!(put(("a", 1, 0), "One").json()["revision"], 1);
-    put(("b", 1, 0), "Other").is_refused(409, "changed elsewhere");
+    put(("b", 1, 0), "Other").refuses(409, "changed elsewhere");
     // The answer to the first was lost; then the first arrives again, late.
     assert_eq!(put(("a", 2, 0), "One, two").json()["revision"], 2);
     assert_eq!(put(("b", 2, 2), "One, two, three").json()["revision"], 3);
     assert_eq!(put(("a", 1, 0), "One").json()["revision"], 2);
-    put(("a", 3, 2), "One, two, four").is_refused(409, "changed elsewhere");
+    put(("a", 3, 2), "One, two, four").refuses(409, "changed elsewhere");
 
     client.ask(&format!("PATCH {story}"), json!({ "title": "é\"\r\n../x" })).json();
     let download = client.get(&format!("{story}/text"));
     assert_eq!(download.text, "One, two, three");
     assert!(download.header("content-disposition").ends_with("''%C3%A9%22%0D%0A%2E%2E%2Fx.txt"));
     client.ask(&format!("DELETE {story}"), Value::Null).json();
-    put(("b", 3, 3), "Gone").is_refused(404, "no such story");
+    put(("b", 3, 3), "Gone").refuses(404, "no such story");
 }
 
 #[test]
-fn what_is_past_a_limit_is_refused_and_changes_nothing() {
+fn what_is_past_a_limit_refuses_and_changes_nothing() {
     let user = User::with_parrot();
     let served = user.serve("-g model");
     let (client, story) = (&served.client, served.client.new_story());
@@ -110,11 +110,11 @@ fn what_is_past_a_limit_is_refused_and_changes_nothing() {
         save(client, &story, ("a", turn, 0), json!([{ "text": "é".repeat(length) }]))
     };
     put(1, 200_000).json();
-    put(2, 200_001).is_refused(413, "200000 characters");
-    put(3, 1 << 20).is_refused(413, "2 MiB");
+    put(2, 200_001).refuses(413, "200000 characters");
+    put(3, 1 << 20).refuses(413, "2 MiB");
     assert_eq!(client.get(&story).json()["revision"], 1);
-    client.ask("POST /api/stories", json!({ "title": "t".repeat(201) })).is_refused(413, "200");
-    client.ask("POST /api/suggest", json!({ "count": 101 })).is_refused(422, "1 to 100");
+    client.ask("POST /api/stories", json!({ "title": "t".repeat(201) })).refuses(413, "200");
+    client.ask("POST /api/suggest", json!({ "count": 101 })).refuses(422, "1 to 100");
     let nested = "[".repeat(100_000);
     assert_eq!(
         client.send_bytes("POST /api/tell", "application/json", nested.as_bytes()).unwrap().status

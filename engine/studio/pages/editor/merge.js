@@ -2,7 +2,7 @@
 
 import { difference, join, slice, splice, textOf } from "./runs.js";
 
-/** @import { Run } from "./runs.js" */
+/** @import { Edit, Run } from "./runs.js" */
 
 /**
  * @param {Run[]} base The version that both began from.
@@ -34,7 +34,7 @@ export function merge(base, mine, theirs) {
     return { runs: join(head.runs, t.middle, tail.runs), clashed: head.clashed || tail.clashed };
   }
 
-  const { start, end, text } = difference(theirText, myText);
+  const { start, end, text } = inWords(theirText, difference(theirText, myText));
   // A suggestion that is in both is tracked in theirs alone, or it would seem twice as long.
   const taken = new Set(slice(theirs, start, end).map((run) => run.suggestion));
   const added = slice(mine, start, start + text.length).map((run) =>
@@ -43,6 +43,20 @@ export function merge(base, mine, theirs) {
   const clashed = start < end && text !== "";
   const parted = clashed && !/\s$/.test(theirText.slice(0, end)) && !/^\s/.test(text) ? " " : "";
   return { runs: splice(theirs, end, end, join([{ text: parted }], added)), clashed };
+}
+
+/**
+ * An edit that replaces something, widened to whole words so that both versions can be read.
+ * @param {string} old
+ * @param {Edit} edit
+ * @returns {Edit}
+ */
+function inWords(old, edit) {
+  if (edit.start === edit.end || !edit.text) return edit;
+  let { start, end } = edit;
+  while (/\S/.test(old.charAt(start - 1))) start--;
+  while (/\S/.test(old.charAt(end))) end++;
+  return { start, end, text: old.slice(start, edit.start) + edit.text + old.slice(edit.end, end) };
 }
 
 /**

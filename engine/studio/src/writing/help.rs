@@ -111,7 +111,7 @@ pub async fn give(
     let work = move |turn: &Turn| find(turn, Gap { after: &after, before: &before }, &refused);
     let (found, log) = offered.suggesting.take_turn(params, work).await?;
     let note = shortfall(found.as_ref(), place, replaces.is_some());
-    let note = note.map(|note| format!("{} {note}.", offered.id));
+    let note = note.map(|note| format!("This generator {note}."));
     let Some(Found { text, spacing, source, .. }) = found else {
         return Ok(Help { suggestion: None, note, source: None, log });
     };
