@@ -19,6 +19,7 @@ mod loading;
 mod models;
 mod narrating;
 mod planning;
+mod playing;
 mod programs;
 mod questioning;
 mod rebuilding;

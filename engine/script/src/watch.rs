@@ -19,13 +19,13 @@ use notify::{Config, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use crate::{Sources, sources::Contents};
 
 /// How long new contents must stand before the save counts as finished.
-const SETTLE: Duration = Duration::from_millis(100);
+const SETTLE: Duration = Duration::from_millis(70);
 /// The same for a file that has gone or is empty, which is nearly always half of a save.
 const SETTLE_BLANK: Duration = Duration::from_secs(1);
 /// How often to look without an event: some network and container mounts send none.
 const RECHECK: Duration = Duration::from_secs(2);
 /// How often to look at the cancel flag.
-const TICK: Duration = Duration::from_millis(20);
+const TICK: Duration = Duration::from_millis(10);
 
 /// Why a wait ended.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -161,7 +161,8 @@ impl Portfolio {
                 methods.extend(&heirs);
                 decisive.extend(heirs);
             }
-            allowance = allowance.saturating_mul(2);
+            // A story with no part for the lead is better than none.
+            (allowance, self.lead) = (allowance.saturating_mul(2), None);
         }
         Ok(Finish::Exhausted(doubts))
     }

@@ -21,6 +21,8 @@ use crate::{Outlook, Stage, turn::Draft};
 const PATIENCE: u32 = 3;
 /// After so many, the others no longer mind what their own goals do to the story.
 const RESTLESS: u32 = 8;
+/// One part in so many of a turn's budget is kept for errands, and no errand gets more.
+const ERRAND_SHARE: u64 = 4;
 /// How many turns' budgets go into the first plan of a game that is opened or loaded.
 const OPENING: u64 = 10;
 
@@ -74,8 +76,12 @@ impl Director {
     pub fn respond(&mut self, round: &mut Round) -> Result<()> {
         if round.draft.ending.is_none() {
             self.review(round)?;
+            // A fruitless search for an ending must leave the others something to plan with.
+            let reserved = round.budget / ERRAND_SHARE;
+            round.budget -= reserved;
             self.seek_ending(round)?;
             self.do_without_player(round)?;
+            round.budget += reserved;
             self.send_errands(round)?;
             self.act(round)?;
         }

@@ -4,12 +4,10 @@ use rand::{Rng, seq::SliceRandom};
 use storyloom_runtime::{Params, Replanned, Result};
 use storyloom_story::{Atom, Part, Rules, Situation, Step, Target, ground::State};
 
-use super::{Course, Director, PATIENCE, Round};
+use super::{Course, Director, ERRAND_SHARE, PATIENCE, Round};
 
 /// How many characters are given a chance to plan for their own goals in one turn.
 const ERRANDS: usize = 2;
-/// An errand gets at most one part in so many of a turn's budget.
-const ERRAND_SHARE: u64 = 4;
 
 /// What came of a question.
 enum Answer {

@@ -3,7 +3,7 @@
 use std::{fs, io::Write, path::Path};
 
 use storyloom_runtime::{Error, Result};
-use storyloom_text::read_text;
+use storyloom_text::read_text_up_to;
 use tempfile::NamedTempFile;
 
 use super::Save;
@@ -14,7 +14,7 @@ impl Save {
 
     /// Reads the JSON of a save.
     pub fn parse(text: &str) -> Result<Self> {
-        fits(text.len() as u64)?;
+        fits(text.len())?;
         serde_json::from_str(text)
             .map_err(|error| Error::input(format!("this is no save that can be loaded: {error}")))
     }
@@ -26,8 +26,7 @@ impl Save {
         if !file.is_file() {
             return Err(at_file(Error::input("it is not a plain file")));
         }
-        fits(file.len()).map_err(at_file)?;
-        Self::parse(&read_text(path, Default::default())?).map_err(at_file)
+        Self::parse(&read_text_up_to(path, Default::default(), Self::MOST_BYTES)?).map_err(at_file)
     }
 
     /// Writes a file, whole or not at all. It replaces only an earlier save or an empty file.
@@ -38,7 +37,7 @@ impl Save {
             return Err(Error::input(format!("{path} exists and is no save; choose another name")));
         }
         let text = serde_json::to_string(self).map_err(|it| Error::input(it.to_string()))? + "\n";
-        fits(text.len() as u64)?;
+        fits(text.len())?;
         let write = || {
             let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
             let mut file = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
@@ -50,8 +49,8 @@ impl Save {
     }
 }
 
-fn fits(bytes: u64) -> Result<()> {
-    match bytes > Save::MOST_BYTES as u64 {
+fn fits(bytes: usize) -> Result<()> {
+    match bytes > Save::MOST_BYTES {
         true => Err(Error::input(format!("a save has at most {} MiB", Save::MOST_BYTES >> 20))),
         false => Ok(()),
     }
