@@ -116,7 +116,9 @@ impl Search<'_, '_, '_> {
             Key { changes, commitments, passed: self.attempt.beginning.passed.clone(), length: 0 };
         let root = Node { key, via: None, length: 0, cost: 0, open, branches };
         let mut next = Some((root, self.attempt.grounding.start.clone()));
-        for turn in 0_usize.. {
+        // A first turn for an unhelpful step would favour the very actions that weigh most.
+        let actions = &self.attempt.validator.simulator.world().actions;
+        for turn in usize::from(actions.iter().any(|action| action.weight != 1.0)).. {
             if let Some((node, state)) = next
                 && let Some(finish) = self.visit(node, &state, effort)?
             {
