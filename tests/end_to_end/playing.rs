@@ -26,7 +26,8 @@ fn a_game_is_played_by_words_and_numbers_and_goes_on_from_its_save() {
     let user = user();
     let played =
         typing(&user, "play inn.lua", "LOOK\r\nhint\nwalk kit\nundo\nhelb\n1\nwhy 1\nsave\n");
-    let played = played.exits(0).prints("Ada is in the hall").prints("did you mean `help`?");
+    let played =
+        played.exits(0).prints("Ada, Bram and Cy are in the hall").prints("did you mean `help`?");
     played.prints("The player chose it").prints("Saved in inn.save.json");
     let loaded = typing(&user, "play inn.lua --load inn.save.json", "force (torch)\nquit\nhelp\n");
     assert!(!loaded.exits(0).prints("The end: fire (ending 2 of 2)").out.contains("Type a move"));

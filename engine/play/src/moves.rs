@@ -1,6 +1,6 @@
 //! What the player can do, and what each move is called.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use storyloom_runtime::{Error, Result};
 use storyloom_story::{
@@ -68,14 +68,25 @@ impl Game {
     }
 
     fn steps(&self, machine: &mut Machine) -> Result<Vec<Step>> {
-        let mut steps = BTreeSet::from_iter(self.awaited(machine)?);
+        let (hint, mut legal) = (self.awaited(machine)?, Vec::new());
         for action in (0..self.world().actions.len()).filter(|_| self.turn.ending.is_none()) {
-            for (step, outcome) in
-                machine.legal(ActionId(action), Some(self.player), self.position())?
+            legal.extend(machine.legal(ActionId(action), Some(self.player), self.position())?);
+        }
+        // Where two could swap roles to the same effect, one step stands for both: the plan's, or
+        // else the one that the player leads.
+        legal.sort_by_cached_key(|(step, _)| {
+            (Some(step) != hint.as_ref(), machine.actors(step)[0] != self.player)
+        });
+        let (mut steps, mut joint) = (BTreeSet::from_iter(hint), HashSet::new());
+        for (step, outcome) in legal {
+            let mut things = step.args.clone();
+            things.sort();
+            if machine.is_sensible(&step, &outcome)
+                && self.consent(machine, &step).is_ok()
+                && (machine.actors(&step).len() == 1
+                    || joint.insert((step.action, things, outcome.position())))
             {
-                if machine.is_sensible(&step, &outcome) && self.consent(machine, &step).is_ok() {
-                    steps.insert(step);
-                }
+                steps.insert(step);
             }
         }
         Ok(steps.into_iter().collect())

@@ -97,7 +97,8 @@ fn the_story_finds_a_way_round_a_player_who_dawdles() {
 fn a_joint_move_is_offered_only_to_one_who_wants_it_and_a_forbidden_one_never() {
     let mut game = open(INN);
     let labels = Vec::from_iter(game.moves().unwrap().into_iter().map(|it| it.label));
-    assert!(labels.contains(&"dance with Cy".to_owned()), "{labels:?}");
+    let dances = Vec::from_iter(labels.iter().filter(|it| it.contains("dance")));
+    assert_eq!(dances, ["dance with Cy"]);
     assert!(!labels.iter().any(|it| it.contains("Bram") || it.contains("cellar")), "{labels:?}");
     for (words, why) in [
         ("dance, Ada, Bram, the hall", "Bram has no reason"),
