@@ -1,4 +1,4 @@
--- Places, the roads between them, and an action for going along one.
+-- Places, the roads between them, and an action for going along one. See docs/kits.md.
 --
 --   local map = require("travel").new { who = Person }
 --   local mill, fair = map.Place.named "the mill", map.Place.named "the fair"
@@ -16,7 +16,8 @@ local travel = {}
 
 ---@class Map
 ---@field Place Kind
----@field at Fact `at(who, place)`
+---@field Traveller Kind The kind that can travel.
+---@field at Fact `at(who, place)`. Each is in one place.
 ---@field road Fact `road(from, to)`, one way.
 ---@field travel Action `travel(who, from, to)`, for constraints.
 ---@field route fun(places: Thing[]): Formula Roads both ways between each place and the next.
@@ -26,6 +27,7 @@ local travel = {}
 ---@param options TravelOptions
 ---@return Map
 function travel.new(options)
+  assert(type(options) == "table", "write `travel.new { who = Person }`")
   check_keys(options, "travel.new", { "who", "by", "needs", "says", "stays", "aims" })
   assert(options.who, "travel.new needs `who`, the kind of thing that can be somewhere")
 
@@ -34,6 +36,7 @@ function travel.new(options)
   local at = fact "at" {
     options.who "who",
     Place "place",
+    one = Place "place",
     says = options.stays or "{who} [be] at {place}",
     aims = options.aims or "{who} [get] to {place}",
   }
@@ -45,7 +48,7 @@ function travel.new(options)
     to,
     by = who,
     needs = { at(who, from), road(from, to), options.needs and options.needs(who, from, to) or {} },
-    makes = { at(who, to), no(at(who, from)) },
+    makes = at(who, to),
     says = options.says or { "{who} [go] to {to}", "{who} [set] out for {to}" },
   }
 
@@ -65,10 +68,15 @@ function travel.new(options)
     return all(present)
   end
 
-  return strict(
-    { Place = Place, at = at, road = road, travel = journey, route = route, together = together },
-    "the map"
-  )
+  return strict({
+    Place = Place,
+    Traveller = options.by or options.who,
+    at = at,
+    road = road,
+    travel = journey,
+    route = route,
+    together = together,
+  }, "the map")
 end
 
 return travel

@@ -34,6 +34,7 @@ phrase "want_still" { "{who} still [want] {wish}", "{who} still [hope] to {aim}"
 
 phrase "first_event" { "one day {event}" }
 phrase "next_event" { "then {event}", "after that, {event}", "{event}" }
+phrase "again" { "{event} again" }
 phrase "happening" { "then {event}", "before long, {event}", "soon afterwards, {event}" }
 phrase "meanwhile" { "meanwhile, {event}", "in the meantime, {event}" }
 phrase "follows" { "so {event}", "and so {event}" }

@@ -34,6 +34,7 @@ function choose(choices) end
 ---| "want_still" # {who} {aim} {wish}
 ---| "first_event" # {event}
 ---| "next_event" # {event}
+---| "again" # {event}
 ---| "happening" # {event}
 ---| "meanwhile" # {event}
 ---| "follows" # {event}
@@ -65,8 +66,16 @@ wording = {}
 function wording.action(name) end
 
 ---@param name string Where facts share a name, `safe/2` is the one with two arguments
----@return fun(words: FactTable)
+---@return fun(words: FactWording)
 function wording.fact(name) end
+
+---@param name string
+---@return fun(words: NumberWording)
+function wording.number(name) end
+
+---@param name string
+---@return fun(words: { says?: Templates })
+function wording.ending(name) end
 
 ---@param name string
 ---@return fun(words: { pronoun?: "she"|"he"|"they"|"it", first?: string, later?: string, possessive?: string })

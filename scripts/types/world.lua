@@ -13,6 +13,7 @@
 ---@field later? string Its later mentions: "the lamp"
 ---@field possessive? string "James'"
 ---@field is? Kind|Kind[] Its other kinds
+---@field tags? Tags
 
 ---@class Thing
 ---@field name string
@@ -25,17 +26,33 @@
 ---@class GoalVariable
 ---@field name string
 
+---Call it with its arguments for a formula, or with a table to change its wording.
 ---@class Fact
 ---@field name string
----@overload fun(...: Argument): Formula
+---@overload fun(...: Argument|FactWording): Formula
+
+---Call it with its arguments for an amount, or with a table to change its wording.
+---@class Number
+---@field name string
+---@overload fun(...: Argument|NumberWording): Quantity
+
+---A number with its arguments: `gold(who)`.
+---@class Quantity
+
+---A number that takes no arguments can stand by itself.
+---@alias Counted Quantity|Number
+---@alias Amount Counted|integer
+
+---What a game is told. In an action's, `{who}` in a text becomes that argument's name.
+---@alias Tags table<string, string|number|boolean>
 
 ---A condition or an effect.
 ---@class Formula
 
----An action or a happening. Call it with its first few arguments for an event.
+---An action or a happening. Call it with its first few arguments for an event, or with a table to add to it.
 ---@class Action
 ---@field name string
----@overload fun(...: Thing|Wildcard|Formula|Fact): Event
+---@overload fun(...: Thing|Wildcard|Formula|Fact|HappeningTable): Event
 
 ---The steps of one action that have certain arguments.
 ---@class Event
@@ -53,13 +70,43 @@
 ---A template such as "{who} [walk] to {to}", or several to choose among.
 ---@alias Templates string|string[]
 
----@class FactTable
----@field [integer] Variable
+---@class FactWording
 ---@field says? Templates That it holds
 ---@field says_not? Templates That it does not
 ---@field aims? Templates What it is to bring it about
 ---@field aims_not? Templates What it is to put an end to it
 ---@field reads? Templates Other ways to put `says`, which are understood and never written
+
+---@class FactTable: FactWording
+---@field [integer] Variable
+---@field one? Variable The variable that has one value at a time, as a person's place has
+
+---In each template the number's own name stands for the amount: "{who} [have] {gold|coin}".
+---@class NumberWording
+---@field says? Templates Its value
+---@field aims? Templates What it is to reach a value
+---@field reads? Templates Other ways to put `says`, which are understood and never written
+
+---@class NumberTable: NumberWording
+---@field [integer] Variable
+---@field max integer Its greatest value, at most 20 above its least
+---@field min? integer Its least value: 0 by default
+---@field default? integer Its value unless the start sets another: 0, or the bound nearest to 0
+
+---@class EndingTable
+---@field [integer] Formulas
+---@field says? Templates The closing words
+---@field tags? Tags
+
+---@class TestTable
+---@field before? Moment[] If one of these occurs, the one before it already has
+---@field never? Moment|Moment[] None of these occurs
+---@field always? Formulas This holds at the start and after every step
+---@field sometime? Moment|Moment[] Each of these has occurred when an ending is reached
+---@field finally? Formulas This holds when an ending is reached
+---@field given? Moment|Moment[] Only stories in which each of these occurs are tested
+---@field ending? string|string[] Only stories with one of these endings are tested
+---@field only? "stories"|"playthroughs" Only told stories are tested, or only random playthroughs
 
 ---@class TriggerTable
 ---@field [integer] Variable|GoalVariable
@@ -67,8 +114,11 @@
 ---@field makes? Formulas
 
 ---@class HappeningTable: TriggerTable
----@field says? Templates
+---@field says? string|Formula|(string|Formula)[] Templates, of which any may stand under `when(...)`
 ---@field reads? Templates Other ways to put `says`, which are understood and never written
+---@field with? Argument|Argument[] Others who take part: they must be `able`, and need no motive
+---@field weight? number How common it is, against 1 for an ordinary action
+---@field tags? Tags
 
 ---@class ActionTable: HappeningTable
 ---@field by Argument|Argument[] The actors, each of whom needs a motive
@@ -97,6 +147,25 @@ function goal(name) end
 ---@return fun(declaration: FactTable): Fact
 function fact(name) end
 
+---A small whole number, for each choice of its variables.
+---@param name string
+---@return fun(declaration: NumberTable): Number
+function number(name) end
+
+---A story test, which `storyloom check` runs.
+---@param name string
+---@return fun(declaration: TestTable)
+function test(name) end
+
+---The character whom `storyloom play` lets you play.
+---@param who Thing
+function player(who) end
+
+---`able(who) { alive(who) }`: what any character of the kind needs to take part in any action.
+---@param who Variable
+---@return fun(condition: table)
+function able(who) end
+
 ---Something that characters do for a reason.
 ---@param name string
 ---@return fun(declaration: ActionTable): Action
@@ -116,8 +185,9 @@ function trigger(name) end
 ---@param ... Formulas
 function start(...) end
 
----Says what must hold at the end.
----@param ... Formulas
+---Says what must hold at the end: `ending { ... }` or, for each of several, the best first, `ending "name" { ... }`.
+---@param ... string|Formulas|EndingTable
+---@return fun(declaration: EndingTable)
 function ending(...) end
 
 ---Each of these occurs at some point of the story.
@@ -173,9 +243,9 @@ function every(...) end
 ---@return fun(...: Formulas): Formula
 function some(...) end
 
----`when(condition) { ... }`: only if the condition holds.
+---`when(condition) { ... }`: only if the condition holds. In an action's `says`, templates follow it.
 ---@param ... Formulas
----@return fun(...: Formulas): Formula
+---@return fun(...: Formulas|string): Formula
 function when(...) end
 
 ---A motive: the character wants all of these at once.
@@ -190,3 +260,55 @@ function wants(who, ...) end
 ---@param to Argument
 ---@return Formula
 function delegated(by, passed, to) end
+
+---The number is this much or more.
+---@param counted Counted
+---@param amount Amount
+---@return Formula
+function at_least(counted, amount) end
+
+---The number is this much or less.
+---@param counted Counted
+---@param amount Amount
+---@return Formula
+function at_most(counted, amount) end
+
+---@param counted Counted
+---@param amount Amount
+---@return Formula
+function more_than(counted, amount) end
+
+---@param counted Counted
+---@param amount Amount
+---@return Formula
+function less_than(counted, amount) end
+
+---@param counted Counted
+---@param amount Amount
+---@return Formula
+function exactly(counted, amount) end
+
+---Gives the number a value.
+---@param counted Counted
+---@param amount Amount
+---@return Formula
+function set(counted, amount) end
+
+---Raises the number, which stops at its `max`.
+---@param counted Counted
+---@param amount Amount
+---@return Formula
+function add(counted, amount) end
+
+---Lowers the number, which stops at its `min`.
+---@param counted Counted
+---@param amount Amount
+---@return Formula
+function subtract(counted, amount) end
+
+---Moves an amount from one number to another. The step then needs the first to have that much.
+---@param from Counted
+---@param to Counted
+---@param amount Amount
+---@return Formula
+function transfer(from, to, amount) end

@@ -8,6 +8,7 @@ mod conforming;
 mod constraining;
 mod corpora;
 mod damaged;
+mod designing;
 mod diagnosing;
 mod evaluating;
 mod experimenting;

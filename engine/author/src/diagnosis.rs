@@ -3,7 +3,7 @@
 use std::fmt;
 
 use storyloom_runtime::{Error, Result};
-use storyloom_story::{Problem, World};
+use storyloom_story::{Plan, Problem, World};
 
 /// Why nothing was told.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,13 +65,16 @@ impl Cause {
 
 impl Diagnosis {
     /// For a story that adds no step to its history, which has so many.
-    pub(crate) fn already_ended(world: &World, history: usize) -> Self {
-        let note = format!("all that the ending needs is so {}", beginning(history));
+    pub(crate) fn already_ended(world: &World, plan: &Plan, history: usize) -> Self {
+        let ending = &world.endings[world.ending_of(plan).unwrap_or(0)];
+        let name =
+            if world.endings.len() > 1 { format!(" `{}`", ending.name) } else { String::new() };
+        let note = format!("all that the ending{name} needs is so {}", beginning(history));
         Self {
             verdict: Verdict::Empty,
             cause: Cause::Ending,
             summary: "the ending already holds, so nothing needs to happen".to_owned(),
-            notes: vec![Problem::at(world.ending_origin(), note)],
+            notes: vec![Problem::at(&ending.origin, note)],
         }
     }
 

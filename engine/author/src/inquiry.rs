@@ -3,7 +3,8 @@
 use std::{borrow::Cow, time::Duration};
 
 use storyloom_runtime::{
-    Engine, Error, Generator, History, Observer, Params, Result, Settings, Story, Tell,
+    Continuation, Engine, Error, Gap, Generator, History, Observer, Params, Result, Settings,
+    Story, Tell,
 };
 use storyloom_story::{Effort, Halt, Problem, Rules, World, ground::Simulator};
 
@@ -12,7 +13,7 @@ use crate::{
     chain::{disprove, disprove_in},
     outlook::Outlook,
     probes::{Answer, Asking, Probes, real},
-    warnings::warnings_in,
+    warnings::{never_comes, warnings_in},
 };
 
 /// How long a review looks for a story, unless the settings have a time limit.
@@ -31,35 +32,84 @@ pub fn tell(
     let Some(world) = generator.world().filter(|_| generator.plans()) else {
         return generator.tell(tell, params, observer, each).map(|()| None);
     };
-    let constrained = || match tell.constraints.is_empty() {
-        true => Ok(Cow::Borrowed(world)),
-        false => tell.constraints.apply(world.clone()).map(Cow::Owned),
-    };
     // A history is read once, since its file may be a pipe.
     let history = match tell.history == History::default() {
         true => Vec::new(),
-        false => tell.history.steps(&*constrained()?, engine.settings())?,
+        false => tell.history.steps(&*as_asked(world, tell)?, engine.settings())?,
     };
     let named = History::Steps(history.iter().map(|step| world.name_step(step)).collect());
-    let mut is_idle = false;
+    let (mut idle, mut is_eventful) = (None, false);
     let outcome =
         generator.tell(&Tell { history: named, ..tell.clone() }, params, observer, |it| {
-            is_idle |= it.plan.as_ref().is_some_and(|plan| real(plan).count() == history.len());
+            match it.plan.as_ref().filter(|plan| real(plan).count() == history.len()) {
+                Some(plan) => idle = Some(plan.clone()),
+                None => is_eventful |= idle.is_none(),
+            }
             each(it);
         });
-    let unexplained = match outcome {
-        Ok(()) => return Ok(is_idle.then(|| Diagnosis::already_ended(world, history.len()))),
-        Err(Error::Exhausted(proof)) => unexplained(Verdict::Impossible, proof),
-        Err(Error::Limit(limit)) => unexplained(Verdict::Undecided, limit),
-        Err(error) => return Err(error),
-    };
+    match (outcome, idle.filter(|_| !is_eventful)) {
+        (Ok(()), None) => Ok(None),
+        (Ok(()), Some(plan)) => {
+            Ok(Some(Diagnosis::already_ended(&*as_asked(world, tell)?, &plan, history.len())))
+        }
+        (Err(error), _) => {
+            let asking = Asking { planner: generator, params, history: &history, observer };
+            explain(engine, world, tell, &asking, error).map(Some)
+        }
+    }
+}
 
-    let world = constrained()?;
+/// As [`Generator::suggest`], but a planner that finds no way on gives a diagnosis.
+pub fn suggest(
+    engine: &Engine,
+    generator: &Generator,
+    gap: Gap,
+    count: usize,
+    params: &Params,
+    observer: &dyn Observer,
+    each: impl FnMut(Continuation) + Send,
+) -> Result<Option<Diagnosis>> {
+    let outcome = generator.suggest(gap, count, params, observer, each);
+    match (outcome, generator.world().filter(|_| generator.plans())) {
+        (Err(error @ (Error::Exhausted(_) | Error::Limit(_))), Some(world)) => {
+            let history = &generator.steps_in(world, gap.after, params, observer)?;
+            let asking = Asking { planner: generator, params, history, observer };
+            explain(engine, world, &Tell::default(), &asking, error).map(Some)
+        }
+        (outcome, _) => outcome.map(|()| None),
+    }
+}
+
+/// The world with a request's constraints, and only the ending that it names.
+fn as_asked<'w>(world: &'w World, tell: &Tell) -> Result<Cow<'w, World>> {
+    let world = match &tell.ending {
+        Some(name) => Cow::Owned(world.toward(world.ending_named(name)?)),
+        None => Cow::Borrowed(world),
+    };
+    match tell.constraints.is_empty() {
+        true => Ok(world),
+        false => tell.constraints.apply(world.into_owned()).map(Cow::Owned),
+    }
+}
+
+/// Says why a planner found no story. Any other error is passed on.
+fn explain(
+    engine: &Engine,
+    world: &World,
+    tell: &Tell,
+    asking: &Asking,
+    error: Error,
+) -> Result<Diagnosis> {
+    let unexplained = match error {
+        Error::Exhausted(proof) => unexplained(Verdict::Impossible, proof),
+        Error::Limit(limit) => unexplained(Verdict::Undecided, limit),
+        error => return Err(error),
+    };
+    let world = as_asked(world, tell)?;
     let rules = tell.rules.unwrap_or(engine.settings().rules_for(&world));
-    let stop = || observer.cancelled();
-    let proof = disprove(&world, rules, &history, &mut Effort::new(&stop)).map_err(halted)?;
-    let asking = Asking { planner: generator, params, history: &history, observer };
-    Probes::new(&asking, &world, rules, proof.unwrap_or(unexplained)).run().map(Some)
+    let stop = || asking.observer.cancelled();
+    let proof = disprove(&world, rules, asking.history, &mut Effort::new(&stop)).map_err(halted)?;
+    Probes::new(asking, &world, rules, proof.unwrap_or(unexplained)).run()
 }
 
 /// What a look at a well-formed world has found.
@@ -74,7 +124,7 @@ pub struct Review {
 /// Looks a world over, and briefly for a story, under the engine's settings.
 pub fn review(engine: &Engine, world: &World, observer: &dyn Observer) -> Result<Review> {
     let (rules, stop) = (engine.settings().rules_for(world), || observer.cancelled());
-    let (warnings, proof) = survey(world, rules, &mut Effort::new(&stop)).map_err(halted)?;
+    let (mut warnings, proof) = survey(world, rules, &mut Effort::new(&stop)).map_err(halted)?;
     let planner = match planner(engine, world) {
         Ok(planner) => planner,
         Err(error) => {
@@ -90,12 +140,38 @@ pub fn review(engine: &Engine, world: &World, observer: &dyn Observer) -> Result
         None => match asking.ask(world, rules, limit)? {
             Answer::None(verdict, reason) => unexplained(verdict, reason),
             Answer::Story(plan) => {
-                let diagnosis = plan.events.is_empty().then(|| Diagnosis::already_ended(world, 0));
+                unreachable_endings(&asking, world, rules, limit, &mut warnings)?;
+                let diagnosis =
+                    plan.events.is_empty().then(|| Diagnosis::already_ended(world, &plan, 0));
                 return Ok(Review { warnings, diagnosis });
             }
         },
     };
     Ok(Review { warnings, diagnosis: Some(Probes::new(&asking, world, rules, diagnosis).run()?) })
+}
+
+/// Adds a warning for each of several endings that has none, and that the planner proves out of reach.
+fn unreachable_endings(
+    asking: &Asking,
+    world: &World,
+    rules: Rules,
+    limit: Duration,
+    warnings: &mut Vec<Problem>,
+) -> Result<()> {
+    let count = world.endings.len();
+    for (index, ending) in world.endings.iter().enumerate().filter(|_| count > 1) {
+        let lead = never_comes(ending);
+        if !warnings.iter().any(|it| it.message.starts_with(&lead))
+            && let Answer::None(Verdict::Impossible, _) =
+                asking.ask(&world.toward(index), rules, limit / count as u32)?
+        {
+            let message =
+                format!("{lead} in a told story; `tell --ending {:?}` says why", ending.name);
+            warnings.push(Problem::at(&ending.origin, message));
+        }
+    }
+    warnings.sort_by_key(|it| it.origin.clone().map(|at| (at.file, at.line)));
+    Ok(())
 }
 
 /// The warnings and any proof, from one outlook.

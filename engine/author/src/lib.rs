@@ -16,5 +16,5 @@ mod words;
 
 pub use chain::disprove;
 pub use diagnosis::{Cause, Diagnosis, Verdict};
-pub use inquiry::{Review, review, tell};
+pub use inquiry::{Review, review, suggest, tell};
 pub use warnings::warnings;

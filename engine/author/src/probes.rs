@@ -1,10 +1,14 @@
 //! Asks the planner about easier worlds. A story in one of them shows what is in the way.
 
-use std::time::{Duration, Instant};
+use std::{
+    ops::Range,
+    time::{Duration, Instant},
+};
 
 use storyloom_runtime::{Error, Generator, History, Observer, Params, Result, Tell};
 use storyloom_story::{
-    Condition, Constraint, Demand, Event, Origin, Plan, Problem, Rules, Step, Validator, World,
+    Condition, Constraint, Demand, Ending, Event, Origin, Plan, Problem, Rules, Step, Validator,
+    World,
 };
 
 use crate::{
@@ -232,9 +236,21 @@ impl<'a> Probes<'a> {
     }
 
     fn ending(&mut self) -> Result<()> {
-        let ending = self.world.ending();
-        let parts = Conjunct::split(&ending, true, 0);
-        for (index, part) in parts.iter().enumerate().take(MOST_TRIES).filter(|_| parts.len() > 1) {
+        let (endings, mut tries) = (self.world.endings.clone(), 0..MOST_TRIES);
+        for ending in &endings {
+            let subject = match endings.len() {
+                1 => "the ending".to_owned(),
+                _ => format!("the ending `{}`", ending.name),
+            };
+            self.parts_of(ending, &subject, &mut tries)?;
+        }
+        Ok(())
+    }
+
+    /// Leaves out each part of an ending in turn, for as long as there are tries.
+    fn parts_of(&mut self, ending: &Ending, subject: &str, tries: &mut Range<usize>) -> Result<()> {
+        let parts = Conjunct::split(&ending.condition, true, 0);
+        for ((index, part), _) in parts.iter().enumerate().filter(|_| parts.len() > 1).zip(tries) {
             let others = parts.iter().enumerate().filter(|&(other, _)| other != index);
             let others = others.map(|(_, it)| match it.positive {
                 true => it.condition.clone(),
@@ -245,9 +261,9 @@ impl<'a> Probes<'a> {
                 let words = self.words.facts(&[*part]).unwrap_or(format!("its part {}", index + 1));
                 let origin = match part.condition {
                     Condition::Atom(_, origin) => origin.clone(),
-                    _ => easier.ending_origin().clone(),
+                    _ => ending.origin.clone(),
                 };
-                let change = format!("if the ending did not need {words}");
+                let change = format!("if {subject} did not need {words}");
                 self.blame(Cause::Ending, Some(origin), &change, &plan);
             }
         }

@@ -3,21 +3,21 @@
 use std::collections::BTreeSet;
 
 use storyloom_story::{
-    ActionId, Atom, AtomPattern, Condition, Effect, Effort, GoalPattern, Halt, Moment, Problem,
-    Rules, StepPattern, ThingId, Value, World, ground::Simulator,
+    ActionId, Atom, AtomPattern, Condition, Effect, Effort, Ending, GoalPattern, Halt, Moment,
+    NumberId, Problem, Rules, StepPattern, ThingId, Value, World, ground::Simulator,
 };
 
 use crate::{
     chain::Chain,
     diagnosis::beginning,
-    outlook::{Level, Outlook, Pattern, Range, View},
+    outlook::{Conjunct, Level, Outlook, Pattern, Range, View},
     words::Words,
 };
 
 /// The work allowed for each sort of warning.
 const WARNING: u64 = 20_000_000;
 
-/// Each action that can never happen, character with no possible motive and fact that nothing
+/// Each action that can never happen, ending that can never come, character with no possible motive and fact that nothing
 /// reads, in the order of their lines. Each is proven, so a large world may get fewer than its due.
 pub fn warnings(world: &World, rules: Rules, effort: &mut Effort) -> Result<Vec<Problem>, Halt> {
     let simulator = Simulator::new(world)?;
@@ -30,6 +30,7 @@ pub(crate) fn warnings_in(outlook: &Outlook, effort: &mut Effort) -> Result<Vec<
     let (words, mut found) = (Words::new(outlook.world), unread_facts(outlook.world));
     if let Some(view) = outlook.view(Level::Possible, effort)? {
         effort.within(WARNING, |it| dead_actions(outlook, &view, &words, &mut found, it))?;
+        effort.within(WARNING, |it| dead_endings(outlook, &view, &words, &mut found, it))?;
         if outlook.rules != Rules::Causal {
             effort.within(WARNING, |it| idle_characters(outlook, &view, &words, &mut found, it))?;
         }
@@ -59,6 +60,33 @@ fn dead_actions(
         found.extend(message.map(|message| Problem::at(&action.origin, message)));
     }
     Ok(())
+}
+
+/// With only one ending, the diagnosis says this.
+fn dead_endings(
+    outlook: &Outlook,
+    view: &View,
+    words: &Words,
+    found: &mut Vec<Problem>,
+    effort: &mut Effort,
+) -> Result<(), Halt> {
+    let (chain, endings) = (Chain::new(outlook, view, words, beginning(0)), &outlook.world.endings);
+    for ending in endings.iter().filter(|_| endings.len() > 1) {
+        if let Some(lack) = chain.lacks_of(ending, effort)?.first() {
+            let message = format!(
+                "{}: it needs {}, which is never so",
+                never_comes(ending),
+                words.lack(lack)
+            );
+            found.push(Problem::at(&ending.origin, message));
+        }
+    }
+    Ok(())
+}
+
+/// How a warning about an ending begins.
+pub(crate) fn never_comes(ending: &Ending) -> String {
+    format!("the ending `{}` can never come", ending.name)
 }
 
 /// Those who might act, if only they had a reason.
@@ -95,7 +123,7 @@ fn idle_characters(
 }
 
 fn unread_facts(world: &World) -> Vec<Problem> {
-    let mut read = Read(vec![false; world.predicates.len()]);
+    let mut read = Read { world, facts: vec![false; world.predicates.len()] };
     read.effects(&world.start);
     world.endings.iter().for_each(|it| read.condition(&it.condition));
     let actions = world.actions.iter().map(|it| (&it.precondition, &it.effects));
@@ -105,33 +133,65 @@ fn unread_facts(world: &World) -> Vec<Problem> {
         read.condition(needs);
         read.effects(makes);
     }
-    for moment in world.constraints.iter().flat_map(|it| it.demand.moments()) {
+    let cases = world.actions.iter().flat_map(|it| &it.wording.cases);
+    cases.for_each(|case| read.condition(&case.condition));
+    let demanded = world.constraints.iter().flat_map(|it| it.demand.moments()).map(Moment::as_ref);
+    for moment in demanded.chain(world.assertions.iter().flat_map(|it| it.moments())) {
         match moment {
             Moment::State(condition) => read.condition(condition),
             Moment::Event(pattern) => {
                 for arg in pattern.args.iter().flatten() {
                     if let Value::Goal(goal) = arg {
-                        read.0[goal.atom.predicate.0] = true;
+                        read.facts[goal.atom.predicate.0] = true;
                     }
                 }
             }
         }
     }
-    let unread = world.predicates.iter().zip(read.0).filter(|(_, is_read)| !is_read);
-    let warnings = unread.map(|(fact, _)| {
-        let message = format!("no condition, goal or constraint names the fact `{}`", fact.name);
-        Problem::at(&fact.origin, message)
+    let facts = world.plain_predicates().filter(|it| !read.facts[it.0]);
+    let facts = facts.map(|it| ("fact", &world[it].name, &world[it].origin));
+    let numbers = (0..world.numbers.len()).map(|it| &world[NumberId(it)]);
+    let numbers =
+        numbers.filter(|it| !read.facts[it.first.0..][..it.levels().count()].contains(&true));
+    let unread = facts.chain(numbers.map(|it| ("number", &it.name, &it.origin)));
+    // All that a kit declares has the one line, and the world need not use every part.
+    let is_own = |origin: &storyloom_story::Origin| {
+        world.actions.iter().filter(|it| it.origin == *origin).count() < 2
+    };
+    let unread = unread.filter(|&(_, _, origin)| is_own(origin));
+    let warnings = unread.map(|(sort, name, origin)| {
+        Problem::at(origin, format!("no condition, goal or constraint names the {sort} `{name}`"))
     });
     warnings.collect()
 }
 
 /// For each predicate, whether a condition or a goal names it.
-struct Read(Vec<bool>);
+struct Read<'w> {
+    world: &'w World,
+    facts: Vec<bool>,
+}
 
-impl Read {
+impl Read<'_> {
+    /// Whether a conditional effect only moves a number on from where it was.
+    fn is_arithmetic(&self, condition: &Condition, effects: &[Effect]) -> bool {
+        let number = |atom: &AtomPattern| match atom {
+            Atom::Fact(fact) => {
+                Some((self.world.bound(fact.predicate, true)?.0, fact.args.clone()))
+            }
+            _ => None,
+        };
+        match (&Conjunct::split(condition, true, 0)[..], effects) {
+            (
+                [Conjunct { condition: Condition::Atom(before, _), .. }],
+                [Effect::Assert(after, _)],
+            ) => number(before).is_some() && number(before) == number(&after.atom),
+            _ => false,
+        }
+    }
+
     fn condition(&mut self, condition: &Condition) {
         match condition {
-            Condition::Atom(Atom::Fact(fact), _) => self.0[fact.predicate.0] = true,
+            Condition::Atom(Atom::Fact(fact), _) => self.facts[fact.predicate.0] = true,
             Condition::Atom(atom, _) => self.goal(atom),
             Condition::Goal(_) | Condition::Equal(..) => {}
             Condition::All(parts) | Condition::Any(parts) => {
@@ -148,6 +208,7 @@ impl Read {
             match effect {
                 Effect::Assert(literal, _) => self.goal(&literal.atom),
                 Effect::Goal(_) => {}
+                Effect::When(condition, inner) if self.is_arithmetic(condition, inner) => {}
                 Effect::When(condition, inner) => {
                     self.condition(condition);
                     self.effects(inner);
@@ -161,7 +222,7 @@ impl Read {
         if let Atom::Intends { goal, .. } | Atom::Delegated { goal, .. } = atom
             && let GoalPattern::Literals(parts) = goal
         {
-            parts.iter().for_each(|part| self.0[part.atom.predicate.0] = true);
+            parts.iter().for_each(|part| self.facts[part.atom.predicate.0] = true);
         }
     }
 }

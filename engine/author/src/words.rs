@@ -48,6 +48,7 @@ impl<'w> Words<'w> {
         if let Relation::Fact(predicate) = pattern.relation
             && let Predicate { name, params, wording, .. } = &self.world[predicate]
             && params.is_empty()
+            && self.world.bound(predicate, true).is_none()
             && *wording == Wording::default()
         {
             return quoted(if pattern.positive { name.clone() } else { format!("not {name}") });
@@ -71,7 +72,11 @@ impl<'w> Words<'w> {
     pub fn lack(&self, lack: &Lack) -> String {
         match lack {
             Lack::Pattern(pattern, _) => self.pattern(pattern),
-            Lack::Either(all) => list(all.iter().map(|it| self.lack(it)), "or"),
+            Lack::Either(all) => {
+                // "At least one, or at least two" is "at least one".
+                let needless = |it: &Lack| all.iter().any(|other| self.is_tighter(it, other));
+                list(all.iter().filter(|it| !needless(it)).map(|it| self.lack(it)), "or")
+            }
             Lack::Thing(kinds) => {
                 let names =
                     list(kinds.iter().map(|&it| format!("`{}`", self.world[it].name)), "or");
@@ -79,6 +84,19 @@ impl<'w> Words<'w> {
             }
             Lack::Identity => "things to be the same, or to differ, where they cannot".to_owned(),
         }
+    }
+
+    /// Whether two lacks bound one number, and the first more tightly.
+    pub fn is_tighter(&self, one: &Lack, other: &Lack) -> bool {
+        let fact = |lack: &Lack| match lack {
+            Lack::Pattern(Pattern { relation: Relation::Fact(predicate), positive, args }, _) => {
+                Some((Fact { predicate: *predicate, args: args.clone() }, *positive))
+            }
+            _ => None,
+        };
+        fact(one)
+            .zip(fact(other))
+            .is_some_and(|(a, b)| self.world.outdoes((&a.0, a.1), (&b.0, b.1)))
     }
 
     /// A step's arguments, of which those that are `None` are left open.

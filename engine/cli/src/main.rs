@@ -20,6 +20,8 @@ use storyloom_author::record;
 #[derive(Parser)]
 #[command(name = "storyloom", version, after_help = EXIT_CODES)]
 enum Command {
+    /// Start a new world, with definitions for completion in an editor
+    New(commands::new::Args),
     /// Tell a story of a world, or have a text model write one
     Tell(tell::Args),
     /// Check a world, say why it has no story, or check whether a story is valid in it
@@ -68,6 +70,7 @@ fn main() -> ExitCode {
     }
     let console = &Console::new();
     let outcome = match command {
+        Command::New(args) => commands::new::run(&args, console),
         Command::Tell(args) => tell::run(&args, console),
         Command::Check(args) => check::run(&args, console),
         Command::Play(args) => commands::play::run(&args, console),

@@ -1,6 +1,6 @@
 //! Narration for a game: a story in instalments, how things stand, and single clauses.
 
-use storyloom_story::{Atom, Event, Fact, Literal, Plan, ThingId};
+use storyloom_story::{Atom, Bound, Event, Fact, Literal, Plan, Quantity, ThingId};
 
 use crate::{
     Narration, Narrator, Tense,
@@ -52,7 +52,22 @@ impl Narrator<'_> {
         tense: Option<Tense>,
         seed: Option<u64>,
     ) -> (Narration, Vec<ThingId>) {
-        let speeches = literals.iter().filter_map(|literal| match &literal.atom {
+        // Of the bounds on one number, the tightest gives its value.
+        let (world, mut values) = (self.book.world, NOTHING.clone());
+        let truths = || literals.iter().filter_map(Truth::about_world);
+        let is_outdone = |it: Truth| {
+            truths().any(|other| world.outdoes((other.fact, other.holds), (it.fact, it.holds)))
+        };
+        for Truth { fact, holds } in truths().filter(|&it| !is_outdone(it)) {
+            if let Some((number, Bound::AtLeast(value) | Bound::AtMost(value))) =
+                world.bound(fact.predicate, holds)
+            {
+                let all = world.valued(&Quantity { number, args: fact.args.clone() }, value);
+                values.start.extend(all.into_iter().filter(|it| it.positive).map(Literal::from));
+            }
+        }
+        let news = literals.iter().filter(|it| !Truth::about_world(it).is_some_and(is_outdone));
+        let speeches = news.filter_map(|literal| match &literal.atom {
             Atom::Fact(_) => Some(Speech::State(Truth::about_world(literal)?, Cue::Background)),
             Atom::Intends { who, goal } if literal.positive => {
                 Some(Speech::Want(Motive { who: *who, goal, source: None }, Source::Given))
@@ -66,7 +81,7 @@ impl Narrator<'_> {
         });
         let speeches = Vec::from_iter(subject.map(Speech::Introduce).into_iter().chain(speeches));
         let voice = Voice { tense: tense.unwrap_or(self.style.voice.tense), ..self.style.voice };
-        self.realiser(&NOTHING, voice, seed).resumed(known).instalment(&speeches)
+        self.realiser(&values, voice, seed).resumed(known).instalment(&speeches)
     }
 
     /// Those of a state's facts that would not go without saying.

@@ -70,6 +70,7 @@ phrases! {
     WantStill "want_still" [who aim wish],
     FirstEvent "first_event" [event],
     NextEvent "next_event" [event],
+    Again "again" [event],
     Happening "happening" [event],
     Meanwhile "meanwhile" [event],
     Follows "follows" [event],

@@ -52,14 +52,18 @@ impl<'a> Job<'a> {
         if self.observer.cancelled() {
             return Some(Error::Interrupted);
         }
-        let seconds = self.limit.filter(|&limit| self.started.elapsed() >= limit)?.as_secs_f64();
-        Some(Error::Limit(format!("the time limit of {seconds} s ran out; `--time-limit` sets it")))
+        self.limit.filter(|&limit| self.started.elapsed() >= limit).map(out_of_time)
     }
 
     /// Fails once the observer or the clock has stopped the request.
     pub fn go_on(&self) -> Result<()> {
         self.stopped().map_or(Ok(()), Err)
     }
+}
+
+pub(crate) fn out_of_time(limit: Duration) -> Error {
+    let seconds = limit.as_secs_f64();
+    Error::Limit(format!("the time limit of {seconds} s ran out; `--time-limit` sets it"))
 }
 
 /// Takes the answers of a call. An error stops the call, and is its result.

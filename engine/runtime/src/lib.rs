@@ -62,6 +62,7 @@ pub use replan::Replanned;
 pub use score::Summary;
 pub use settings::{OptionTables, Settings, parse_seconds};
 pub use storyloom_compute::DeviceChoice;
+pub use storyloom_sdk::Continuation;
 pub use suggest::Gap;
 pub use tell::{SentenceRecord, Story, StoryRecord, Tell};
 pub use train::Training;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use storyloom_narrate::Narrator;
 use storyloom_sdk::{Answer, Call, Continuation, Request, RequestKind, Spacing};
-use storyloom_story::World;
+use storyloom_story::{Step, World};
 
 use crate::{
     Error, Generator, History, Observer, Params, Result, Tell, host::Job, prose, tell::derive,
@@ -79,6 +79,18 @@ impl Generator {
             Ok(())
         });
         self.tally(outcome, found, count, "suggestions", observer)
+    }
+
+    /// The steps that are read back from some prose about a world.
+    pub fn steps_in(
+        &self,
+        world: &World,
+        text: &str,
+        params: &Params,
+        observer: &dyn Observer,
+    ) -> Result<Vec<Step>> {
+        let mut reader = prose::reader(world, &*self.style(params)?)?;
+        Ok(prose::read(&mut reader, text, &Job::new(observer, params.time_limit))?.steps)
     }
 
     /// A planner reads the story so far, plans on from there, and says the next event.

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::{
-    Atom, Condition, Domain, Fact, Literal, NumberId, Param, Plan, Quantity, ThingId, Value, World,
+    Atom, Bound, Condition, Domain, Fact, Literal, NumberId, Param, Plan, Quantity, ThingId, Value,
+    World,
 };
 
 /// One thing about a state.
@@ -43,6 +44,17 @@ impl World {
             Status::Number(quantity, value) => return self.valued(quantity, *value),
             Status::Fact(literal) => literal,
         };
+        if let Some((number, Bound::AtLeast(value) | Bound::AtMost(value))) =
+            self.bound(literal.atom.predicate, literal.positive)
+        {
+            let mut implied =
+                self.valued(&Quantity { number, args: literal.atom.args.clone() }, value);
+            implied.retain(|it| {
+                it == literal
+                    || self.outdoes((&literal.atom, literal.positive), (&it.atom, it.positive))
+            });
+            return implied;
+        }
         let mut literals = vec![literal.clone()];
         let predicate = &self[literal.atom.predicate];
         if let Some(one) = predicate.one.filter(|_| literal.positive) {

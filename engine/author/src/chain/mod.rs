@@ -63,7 +63,13 @@ impl<'a> Chain<'a> {
         place: Option<&Origin>,
         effort: &mut Effort,
     ) -> Result<(), Halt> {
-        let patterns = Vec::from_iter(lacks.iter().flat_map(Lack::patterns));
+        let mut patterns = Vec::from_iter(lacks.iter().flat_map(Lack::patterns));
+        let all =
+            Vec::from_iter(patterns.iter().map(|&(it, at)| Lack::Pattern(it.clone(), at.clone())));
+        let mut each = all.iter();
+        patterns.retain(|_| {
+            each.next().is_some_and(|it| !all.iter().any(|other| self.words.is_tighter(it, other)))
+        });
         let needs = list(lacks.iter().map(|lack| self.words.lack(lack)), "and");
         let circle = match patterns[..] {
             [(only, _)] if self.path.iter().any(|it| it.covers(only)) => {

@@ -1,8 +1,8 @@
 //! Where a chain starts: a part of the ending, a moment that the author asks for, or an action.
 
 use storyloom_story::{
-    Condition, Effort, Halt, Moment, Origin, Problem, Rules, Step, StepPattern, Validator, Value,
-    World,
+    Condition, Effort, Ending, Halt, Moment, Origin, Problem, Rules, Step, StepPattern, Validator,
+    Value, World,
     ground::{Formula, Passed},
 };
 
@@ -10,7 +10,7 @@ use super::{Chain, Hindrance};
 use crate::{
     Cause, Diagnosis, Verdict,
     diagnosis::beginning,
-    outlook::{Conjunct, Level, Outlook, Range, Way},
+    outlook::{Conjunct, Lack, Level, Outlook, Range, Way},
     words::{LISTED, Words, list},
 };
 
@@ -75,8 +75,15 @@ impl Chain<'_> {
     /// Explains each target that is out of reach.
     pub(super) fn targets(&mut self, passed: &Passed, effort: &mut Effort) -> Result<(), Halt> {
         let (world, simulator) = (self.outlook.world, &self.outlook.simulator);
-        let ending = (&world.ending(), simulator.ending());
-        self.state("the ending needs", ending, Some(world.ending_origin()), effort)?;
+        match &world.endings[..] {
+            [only] => self.state(
+                "the ending needs",
+                (&only.condition, simulator.ending()),
+                Some(&only.origin),
+                effort,
+            )?,
+            several => self.endings(several, effort)?,
+        }
         for (sequence, index) in simulator.monitor().awaited(passed) {
             let (constraint, moments) = &simulator.monitor().sequences[sequence];
             let constraint = &world.constraints[*constraint];
@@ -90,6 +97,24 @@ impl Chain<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Explains each of several endings, if none can come.
+    fn endings(&mut self, endings: &[Ending], effort: &mut Effort) -> Result<(), Halt> {
+        let lacks =
+            endings.iter().map(|it| self.lacks_of(it, effort)).collect::<Result<Vec<_>, _>>()?;
+        if lacks.iter().all(|it| !it.is_empty()) {
+            for (ending, lacks) in endings.iter().zip(lacks) {
+                let subject = format!("the ending `{}` needs", ending.name);
+                self.follow(&subject, &lacks[..1], Some(&ending.origin), effort)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What an ending needs and can never have.
+    pub fn lacks_of(&self, ending: &Ending, effort: &mut Effort) -> Result<Vec<Lack>, Halt> {
+        self.view.prospects.unmet(&Conjunct::split(&ending.condition, true, 0), &[], effort)
     }
 
     fn state(

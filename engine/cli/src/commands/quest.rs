@@ -133,7 +133,10 @@ fn open(args: &Args, console: &Arc<Console>) -> Result<Quest> {
         }
         let planner = engine.open(engine.settings().generator(), Some(world.clone()))?;
         let (params, mut plan) = (args.calling.params(&engine), None);
-        planner.tell(&Tell::default(), &params, &**console, |story| plan = story.plan)?;
+        let keep = |story: storyloom_runtime::Story| plan = story.plan;
+        let diagnosis =
+            storyloom_author::tell(&engine, &planner, &Tell::default(), &params, &**console, keep)?;
+        diagnosis.map_or(Ok(()), |diagnosis| diagnosis.outcome())?;
         plan.ok_or_else(|| Error::input(format!("{} gave no story of this world", planner.name())))
     })?;
     Ok(quest_of(&world, &plan))

@@ -84,7 +84,10 @@ pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
         }
     };
     let params = args.calling.params(&engine);
-    console.patiently(|| generator.suggest(gap, args.count, &params, &**console, print))?;
+    let suggest = || {
+        storyloom_author::suggest(&engine, &generator, gap, args.count, &params, &**console, print)
+    };
+    console.patiently(suggest)?.map_or(Ok(()), |diagnosis| diagnosis.outcome())?;
     if after.is_none() && before.is_none() {
         console
             .log("with no `--after TEXT`, or `--after -` for standard input, this opens a story");

@@ -23,6 +23,9 @@ pub struct Args {
     /// What counts as a story: causal, intentional or conflict [default: the world's]
     #[arg(long, value_name = "R", requires = "world")]
     rules: Option<Rules>,
+    /// The one ending to reach [default: the best that can be]
+    #[arg(long, value_name = "NAME", requires = "world")]
+    ending: Option<String>,
     #[command(flatten)]
     shaping: Shaping,
     #[command(flatten)]
@@ -76,6 +79,7 @@ fn tell(args: &Args, engine: &Engine, run: &mut Run, console: &Arc<Console>) -> 
     let tell = Tell {
         count: args.count,
         constraints: args.shaping.constraints(),
+        ending: args.ending.clone(),
         history: args.shaping.history(),
         opening: args.opening.clone().unwrap_or_default(),
         max_sentences: args.max_sentences,

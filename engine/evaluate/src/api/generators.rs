@@ -85,6 +85,7 @@ impl Session<'_> {
 
         let usual = Tell::default();
         let tell = Tell {
+            ending: None,
             count: count(&given, "count", usual.count)?,
             rules: given.parsed("rules")?,
             constraints: shaping::constraints(&given)?,

@@ -2,10 +2,10 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use storyloom_story::{
-    Atom, Effect, Fact, Frame, Literal, Plan, PredicateId, Term, ThingId, Value,
+    Atom, Bound, Effect, Fact, Frame, Literal, Plan, PredicateId, Quantity, Term, ThingId, Value,
 };
 
-use super::{Motive, Truth};
+use super::{Belief, Motive, Truth};
 use crate::{
     english::{among, lexicon::FATAL, words},
     phrasebook::{Phrasebook, Role},
@@ -27,7 +27,9 @@ pub struct Fabula<'b, 'p> {
     pub last: Option<usize>,
     /// What the ending needs, each with whether an event brought it about.
     pub ending: Vec<(Truth<'p>, bool)>,
-    /// The same, whichever way round each is put.
+    /// The ending that is reached, if it has closing words.
+    pub closing: Option<usize>,
+    /// The same as `ending`, whichever way round each is put.
     outcomes: FxHashSet<(PredicateId, bool, Vec<ThingId>)>,
     /// Predicates that are true of a whole kind at the start, as being alive is.
     universal: FxHashSet<PredicateId>,
@@ -56,6 +58,7 @@ impl<'b, 'p> Fabula<'b, 'p> {
             threads: threads(plan, frames),
             last: plan.events.iter().rposition(|event| event.branch.is_none()),
             ending: Vec::new(),
+            closing: book.world.ending_of(plan).filter(|&it| !book.closings[it].is_empty()),
             outcomes: FxHashSet::default(),
             universal: counts.into_keys().collect(),
             situating: FxHashMap::default(),
@@ -76,8 +79,10 @@ impl<'b, 'p> Fabula<'b, 'p> {
                 _ => {}
             }
         }
-        this.ending = distinct(this.ending, |it| it.0);
-        this.ending.sort_by_key(|&(_, changed)| !changed);
+        // Of a number, only the bound that came about last is news.
+        let mut ending = std::mem::take(&mut this.ending);
+        ending.sort_by_key(|&(_, changed)| !changed);
+        this.ending = this.distinct(ending, |it| it.0);
         this.outcomes = this.ending.iter().map(|it| either_way(it.0)).collect();
         this
     }
@@ -85,7 +90,8 @@ impl<'b, 'p> Fabula<'b, 'p> {
     fn situate(&mut self, truth: Truth<'p>) {
         let (args, cast) = (&truth.fact.args, &self.book.cast);
         let has_item = args.iter().any(|&it| cast.is(it, Role::Item));
-        if self.is_worth_stating(truth) && (has_item || self.locates(truth.fact)) {
+        let is_plain = self.book.world.bound(truth.fact.predicate, true).is_none();
+        if is_plain && self.is_worth_stating(truth) && (has_item || self.locates(truth.fact)) {
             let located = self.locates(truth.fact);
             for (index, &thing) in args.iter().enumerate() {
                 if cast.is(thing, Role::Item) || index == 0 && !cast.is(thing, Role::Place) {
@@ -112,6 +118,10 @@ impl<'b, 'p> Fabula<'b, 'p> {
 
     /// Whether a fact of the start would not go without saying.
     pub fn is_worth_stating(&self, Truth { fact, holds }: Truth) -> bool {
+        if let Some((_, bound)) = self.book.world.bound(fact.predicate, holds) {
+            return matches!(bound, Bound::AtLeast(1..))
+                && self.book.fact(fact.predicate, holds).tellable;
+        }
         let is_map = fact.args.len() > 1
             && self.book.world[fact.predicate].wording.says.is_empty()
             && fact.args.iter().all(|&it| self.book.cast.is(it, Role::Place));
@@ -134,10 +144,52 @@ impl<'b, 'p> Fabula<'b, 'p> {
             let tellable = self.book.fact(change.fact.predicate, change.holds).tellable;
             let told_next = self.last == Some(event) && self.outcomes.contains(&either_way(change));
             !told_next
+                && !self.is_left_open(event, change)
                 && (goals.any(|part| part == change)
                     || tellable && self.used.contains(&(event, change)))
         });
-        distinct(results.collect(), |it| *it)
+        self.distinct(results.collect(), |it| *it)
+    }
+
+    /// Whether a change is to a number that need not be stated yet: the next event changes it too,
+    /// or this one's own sentence gives it.
+    fn is_left_open(&self, event: usize, change: Truth) -> bool {
+        let Some((number, _)) = self.book.world.bound(change.fact.predicate, true) else {
+            return false;
+        };
+        let next = self.plan.events[event + 1..].iter().find(|it| it.branch.is_none());
+        let mut later = next.into_iter().flat_map(|it| &it.changes).filter_map(Truth::about_world);
+        let says = &self.book.events[self.plan.events[event].step.action.0];
+        later.any(|it| self.is_same_number(it, change))
+            || says.iter().all(|it| it.guard.values.iter().any(|(of, _)| of.number == number))
+    }
+
+    /// Whether two facts are parts of one number of the same things.
+    pub fn is_same_number(&self, a: Truth, b: Truth) -> bool {
+        let [own, other] =
+            [a, b].map(|it| self.book.world.bound(it.fact.predicate, true).map(|it| it.0));
+        own.is_some() && own == other && a.fact.args == b.fact.args
+    }
+
+    /// If a fact is part of a number, the belief in that number's value before an event.
+    pub(super) fn count(&self, Truth { fact, .. }: Truth<'p>, event: usize) -> Option<Belief<'p>> {
+        let (number, _) = self.book.world.bound(fact.predicate, true)?;
+        let value =
+            self.book.value_before(self.plan, event, &Quantity { number, args: fact.args.clone() });
+        Some(Belief::Counted(number, &fact.args, value))
+    }
+
+    /// The items, less those that only say an earlier one the other way round, or tell its number.
+    fn distinct<T>(&self, mut items: Vec<T>, truth: impl Fn(&T) -> Truth<'p>) -> Vec<T> {
+        let mut seen = FxHashSet::default();
+        items.retain(|item| {
+            let truth = truth(item);
+            seen.insert(match self.book.world.bound(truth.fact.predicate, true) {
+                Some((number, _)) => (self.book.world[number].first, true, truth.fact.args.clone()),
+                None => either_way(truth),
+            })
+        });
+        items
     }
 
     /// Whether telling an event is enough to show that it brings this about.
@@ -165,7 +217,8 @@ impl<'b, 'p> Fabula<'b, 'p> {
                 change.holds && word.len() > 3 && name.contains(word) || death && among(FATAL, word)
             })
         };
-        direct && (!action.wording.says.is_empty() || self.moves(change) || spelt())
+        let is_plain = self.book.world.bound(change.fact.predicate, true).is_none();
+        direct && is_plain && (!action.wording.says.is_empty() || self.moves(change) || spelt())
     }
 
     /// Whether a change is that of a journey or a gift, which no style spells out.
@@ -216,13 +269,6 @@ fn threads(plan: &Plan, frames: &[Frame]) -> Vec<Threads> {
         }
     }
     threads
-}
-
-/// The items, less those that only say an earlier one the other way round.
-fn distinct<'p, T>(mut items: Vec<T>, truth: impl Fn(&T) -> Truth<'p>) -> Vec<T> {
-    let mut seen = FxHashSet::default();
-    items.retain(|item| seen.insert(either_way(truth(item))));
-    items
 }
 
 fn either_way(Truth { fact, holds }: Truth) -> (PredicateId, bool, Vec<ThingId>) {

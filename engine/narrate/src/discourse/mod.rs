@@ -10,7 +10,7 @@ mod fabula;
 mod operators;
 mod serial;
 
-use storyloom_story::{Atom, Fact, Frame, Goal, Literal, ThingId};
+use storyloom_story::{Atom, Fact, Frame, Goal, Literal, NumberId, ThingId};
 
 use audience::Audience;
 pub use fabula::Fabula;
@@ -49,6 +49,8 @@ enum Belief<'p> {
     Acquainted(ThingId),
     Exists(ThingId),
     Holds(Truth<'p>),
+    /// That a number of these things has this value.
+    Counted(NumberId, &'p [ThingId], i32),
     /// That someone is at this place. The first such is where the story is set.
     Setting(ThingId),
     /// That a fact is not as it was at the start.
@@ -61,6 +63,8 @@ enum Belief<'p> {
     Thwarted(usize),
     /// That this is so when the story ends, and whether it has come to be.
     Outcome(Truth<'p>, bool),
+    /// How the story ends, in the words of the ending with this index.
+    Closing(usize),
     Over,
 }
 
@@ -80,6 +84,8 @@ pub enum Speech<'p> {
         meant: Vec<usize>,
         pending: bool,
     },
+    /// Says the closing words of the ending with this index.
+    Conclude(usize),
     Close,
 }
 

@@ -87,9 +87,12 @@ impl<'p> Library<'_, 'p> {
                 truth,
                 if changed { Cue::Ending } else { Cue::Still },
             )),
+            Belief::Closing(ending) => Operator::primitive(Speech::Conclude(ending)),
             Belief::Over => Operator::primitive(Speech::Close),
             // Only ever an effect.
-            Belief::Changed(_) | Belief::Setting(_) => Operator::composite([]),
+            Belief::Changed(_) | Belief::Setting(_) | Belief::Counted(..) => {
+                Operator::composite([])
+            }
         }
     }
 
@@ -105,9 +108,11 @@ impl<'p> Library<'_, 'p> {
                 Some(_) => goals.extend(threads[index].ends.iter().copied().map(Belief::Thwarted)),
             }
         }
+        let ending = if self.fabula.closing.is_some() { &[] } else { &ending[..] };
         goals.extend(ending.iter().flat_map(|it| things(it.0)).map(Belief::Exists));
         goals.push(Belief::Scene(plan.events.len()));
         goals.extend(ending.iter().map(|it| Belief::Outcome(it.0, it.1)));
+        goals.extend(self.fabula.closing.map(Belief::Closing));
         goals.push(Belief::Over);
         Operator::composite(goals)
     }
@@ -166,6 +171,10 @@ impl<'p> Library<'_, 'p> {
         let last = audience.event.map(|event| &fabula.plan.events[event].changes);
         let fresh = last.is_some_and(|changes| changes.contains(&truth.literal()));
         let cue = if fresh { Cue::Result } else { Cue::Background };
+        if let Some(counted) = fabula.count(truth, audience.event.map_or(0, |it| it + 1)) {
+            let said = Operator::optional(!audience.believes(counted), Speech::State(truth, cue));
+            return Operator { effects: vec![counted], ..said.about(things(truth)) };
+        }
         let is_character = |thing| fabula.book.cast.is(thing, Role::Character);
         let place = (fabula.locates(fact) && is_character(fact.args[0])).then(|| fact.args[1]);
         let assumed = place.is_some() && place == audience.setting && !self.style.introduces_all;
@@ -186,6 +195,11 @@ impl<'p> Library<'_, 'p> {
                 effects.push(Belief::Holds(change));
             }
         }
+        // A change that goes untold is still taken in, and is not brought up later.
+        let changes = fabula.plan.events[event].changes.iter().filter_map(Truth::about_world);
+        let untold =
+            changes.filter(|&it| !results.iter().any(|&told| fabula.is_same_number(it, told)));
+        effects.extend(untold.filter_map(|it| fabula.count(it, event + 1)));
         let given = fabula.threads[event].motivates.iter().map(|&frame| fabula.motive(frame));
         let voiced = given.filter(|&it| !self.style.states_motives && fabula.is_voiced(it));
         effects.extend(voiced.map(Belief::Intends));

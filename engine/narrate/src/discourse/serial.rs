@@ -30,7 +30,10 @@ pub fn instalment<'p>(
 
     let mut goals = Vec::from_iter((0..plan.events.len()).map(Belief::Episode));
     if earlier.is_last {
-        goals.extend(fabula.ending.iter().map(|it| Belief::Outcome(it.0, it.1)));
+        match fabula.closing {
+            Some(ending) => goals.push(Belief::Closing(ending)),
+            None => goals.extend(fabula.ending.iter().map(|it| Belief::Outcome(it.0, it.1))),
+        }
         goals.push(Belief::Over);
     }
     pursue(&fabula, style, audience, goals)

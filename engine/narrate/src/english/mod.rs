@@ -1,5 +1,6 @@
 //! What the narrator knows of English.
 
+pub mod amounts;
 pub mod lexicon;
 pub mod nouns;
 pub mod senses;

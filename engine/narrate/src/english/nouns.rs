@@ -13,3 +13,14 @@ pub fn inflect(pronoun: Pronoun, case: Case) -> &'static str {
     };
     person.pronoun(case)
 }
+
+/// The plural of a regular noun.
+pub fn plural(noun: &str) -> String {
+    match noun.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        Some(stem) => format!("{stem}ies"),
+        None if ["s", "x", "z", "ch", "sh"].iter().any(|it| noun.ends_with(it)) => {
+            format!("{noun}es")
+        }
+        None => format!("{noun}s"),
+    }
+}

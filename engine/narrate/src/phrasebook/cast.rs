@@ -92,8 +92,10 @@ impl<'w> Cast<'w> {
             places.extend(predicate.params.iter().skip(1).flat_map(|it| kinds_of(&it.domain)));
         }
         let facts = world.predicates.iter().map(|it| &it.wording);
+        let facts = facts.chain(world.numbers.iter().map(|it| &it.wording));
         let mut wordings = facts.chain(world.actions.iter().map(|it| &it.wording));
-        let worded = wordings.any(|it| !it.says.is_empty() && it.origin.is_none());
+        let worded =
+            wordings.any(|it| !(it.says.is_empty() && it.cases.is_empty()) && it.origin.is_none());
         let members = world.things.iter().map(|_| OnceCell::new()).collect();
         Self {
             world,

@@ -1,24 +1,35 @@
 //! Every way to say a world's events, facts and goals. Writing and reading both draw on it.
 
 mod cast;
+pub mod numbers;
 mod unworded_events;
 mod unworded_facts;
 
-use storyloom_story::{Action, Origin, Param, Predicate, Problem, Problems, Wording, World};
+use storyloom_story::{
+    Action, ActionId, Atom, NumberId, Origin, Param, Plan, Predicate, PredicateId, Problem,
+    Problems, Quantity, Wording, World,
+};
 
 pub use cast::{Cast, Role};
 pub use unworded_events::templates as from_action_name;
 pub use unworded_facts::statement as from_fact_name;
 
-use crate::template::{Template, fault};
+use crate::template::{Guard, Template, fault};
 
 pub struct Phrasebook<'w> {
     pub world: &'w World,
     pub cast: Cast<'w>,
     /// For each action, the templates that tell it. Its actors are in the slots after its arguments.
+    /// Those of its cases come last.
     pub events: Vec<Vec<Template>>,
+    /// For each action of which some template depends on the state, those that do not.
+    plain: Vec<Option<Vec<Template>>>,
     /// For each predicate, how to deny it and how to affirm it.
     facts: Vec<[FactWords; 2]>,
+    /// For each number and each of its values, how to state that.
+    values: Vec<Vec<Vec<Template>>>,
+    /// For each ending, its closing words.
+    pub closings: Vec<Vec<Template>>,
 }
 
 /// The words for a fact's holding, or for its not holding.
@@ -37,14 +48,50 @@ impl<'w> Phrasebook<'w> {
     pub fn new(world: &'w World) -> Self {
         let cast = Cast::new(world);
         let event = |action: &Action| {
-            or_else(parse(&action.wording.says, &action.params), || from_action_name(&cast, action))
+            let usual = variants(world, &action.wording.says, &action.params);
+            let mut all = or_else(usual, || from_action_name(&cast, action));
+            for (index, case) in action.wording.cases.iter().enumerate() {
+                let mut own = variants(world, &case.says, &action.params);
+                own.iter_mut().for_each(|it| it.guard.case = Some(index));
+                all.append(&mut own);
+            }
+            all
         };
-        let events = world.actions.iter().map(event).collect();
-        let facts = world.predicates.iter().map(|it| fact_words(&cast, it)).collect();
-        Self { world, cast, events, facts }
+        let events: Vec<Vec<_>> = world.actions.iter().map(event).collect();
+        let is_plain = |it: &Template| it.guard == Guard::default();
+        let plain = world.actions.iter().zip(&events).map(|(action, all)| {
+            let own = || all.iter().filter(|it| is_plain(it)).cloned().collect();
+            (!all.iter().all(is_plain)).then(|| or_else(own(), || from_action_name(&cast, action)))
+        });
+        let plain = plain.collect();
+        let fact = |id| match world.bound(id, false).zip(world.bound(id, true)) {
+            Some(both) => <[_; 2]>::from(both).map(|(id, bound)| numbers::bound(world, id, bound)),
+            None => fact_words(&cast, &world[id]),
+        };
+        let facts = (0..world.predicates.len()).map(PredicateId).map(fact).collect();
+        let values =
+            (0..world.numbers.len()).map(|it| numbers::values(world, NumberId(it))).collect();
+        let closings = world.endings.iter().map(|it| variants(world, &it.says, &[])).collect();
+        Self { world, cast, events, plain, facts, values, closings }
     }
 
-    pub fn fact(&self, predicate: storyloom_story::PredicateId, holds: bool) -> &FactWords {
+    /// The templates of an action that are true in any state.
+    pub fn plain(&self, action: ActionId) -> &[Template] {
+        self.plain[action.0].as_ref().unwrap_or(&self.events[action.0])
+    }
+
+    /// How to state that a number has a value.
+    pub fn value(&self, number: NumberId, value: i32) -> &[Template] {
+        &self.values[number.0][(value - self.world[number].min) as usize]
+    }
+
+    /// A number's value just before an event of a plan, or at its end.
+    pub fn value_before(&self, plan: &Plan, event: usize, of: &Quantity) -> i32 {
+        let state = plan.state_before(event);
+        self.world.value(of, |fact| state.contains(&Atom::Fact(fact.clone())))
+    }
+
+    pub fn fact(&self, predicate: PredicateId, holds: bool) -> &FactWords {
         &self.facts[predicate.0][usize::from(holds)]
     }
 }
@@ -78,25 +125,54 @@ pub fn parse(texts: &[String], params: &[Param]) -> Vec<Template> {
     texts.iter().flat_map(|text| Template::parse(text, params)).collect()
 }
 
+/// The same for an action or an ending, whose templates may have amounts.
+pub fn variants(world: &World, texts: &[String], params: &[Param]) -> Vec<Template> {
+    texts.iter().flat_map(|text| Template::variants(world, text, params)).flatten().collect()
+}
+
 fn or_else(own: Vec<Template>, made: impl FnOnce() -> Vec<Template>) -> Vec<Template> {
     if own.is_empty() { made() } else { own }
 }
 
 /// Finds each template of a world that the narrator could not use.
 pub fn check(world: &World) -> Result<(), Problems> {
-    let facts = world.predicates.iter().map(|it| faults(&it.wording, &it.params, &it.origin));
-    let actions = world.actions.iter().map(|it| faults(&it.wording, &it.params, &it.origin));
-    let problems: Vec<_> = facts.chain(actions).flatten().collect();
+    let mut problems = Vec::new();
+    for it in &world.predicates {
+        problems.extend(faults(&it.wording, &it.origin, |text| {
+            Ok(vec![Template::parse(text, &it.params)?])
+        }));
+    }
+    for (index, it) in world.numbers.iter().enumerate() {
+        let read =
+            |text: &str| Ok(vec![Template::of_number(world, NumberId(index), text, it.max, None)?]);
+        problems.extend(faults(&it.wording, &it.origin, read));
+    }
+    for it in &world.actions {
+        problems.extend(faults(&it.wording, &it.origin, |text| {
+            Template::variants(world, text, &it.params)
+        }));
+    }
+    for it in &world.endings {
+        let wording = Wording { says: it.says.clone(), ..Wording::default() };
+        problems.extend(faults(&wording, &it.origin, |text| Template::variants(world, text, &[])));
+    }
     if problems.is_empty() { Ok(()) } else { Err(Problems(problems)) }
 }
 
-fn faults(wording: &Wording, params: &[Param], declared: &Origin) -> Vec<Problem> {
-    let statements = [&wording.says, &wording.says_not, &wording.reads].into_iter().flatten();
+fn faults(
+    wording: &Wording,
+    declared: &Origin,
+    read: impl Fn(&str) -> Result<Vec<Template>, String>,
+) -> Vec<Problem> {
+    let statements = [&wording.says, &wording.says_not, &wording.reads].into_iter();
+    let statements = statements.chain(wording.cases.iter().map(|it| &it.says)).flatten();
     let aims = wording.aims.iter().chain(&wording.aims_not);
     let texts = statements.map(|text| (text, false)).chain(aims.map(|text| (text, true)));
     let faults = texts.filter_map(|(text, is_aim): (&String, _)| {
-        let why = match Template::parse(text, params) {
-            Ok(aim) if is_aim && aim.subject().is_none() && !aim.is_predicate() => {
+        let why = match read(text) {
+            Ok(aims)
+                if is_aim && aims.iter().any(|it| it.subject().is_none() && !it.is_predicate()) =>
+            {
                 "an aim starts with `[verb]` or with `{variable} [verb]`".to_owned()
             }
             Ok(_) => return None,

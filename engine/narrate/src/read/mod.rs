@@ -18,7 +18,8 @@ mod token;
 
 use rustc_hash::FxHashSet;
 use storyloom_story::{
-    ActionId, Effort, Halt, MOST_STEPS, PredicateId, Problem, Step, ThingId, World,
+    ActionId, Bound, Effort, Halt, MOST_STEPS, NumberId, PredicateId, Problem, Quantity, Step,
+    ThingId, World,
     ground::{Simulator, State},
 };
 
@@ -131,7 +132,7 @@ impl<'w> Reader<'w> {
         };
         // What is named for a verb is understood by that verb, whatever its templates say.
         for (index, action) in world.actions.iter().enumerate() {
-            let reads = phrasebook::parse(&action.wording.reads, &action.params);
+            let reads = phrasebook::variants(world, &action.wording.reads, &action.params);
             let named = phrasebook::from_action_name(&book.cast, action).into_iter().next();
             add(
                 Target::Event(ActionId(index)),
@@ -143,8 +144,11 @@ impl<'w> Reader<'w> {
         for (index, predicate) in world.predicates.iter().enumerate() {
             let (id, name) = (PredicateId(index), &predicate.name);
             let reads = phrasebook::parse(&predicate.wording.reads, &predicate.params);
-            let named = phrasebook::from_fact_name(&book.cast, predicate);
-            add(Target::Fact(id, true), name, &[&book.fact(id, true).says, &reads], Some(named));
+            let named = world
+                .bound(id, true)
+                .is_none()
+                .then(|| phrasebook::from_fact_name(&book.cast, predicate));
+            add(Target::Fact(id, true), name, &[&book.fact(id, true).says, &reads], named);
             add(Target::Fact(id, false), name, &[&book.fact(id, false).says], None);
             for holds in [true, false] {
                 let words = book.fact(id, holds);
@@ -153,6 +157,29 @@ impl<'w> Reader<'w> {
                 add(Target::Aim(id, holds), name, &[&words.aims, &own, &words.see_that], None);
             }
         }
+        // A value is read as the tightest bound from below, or the least value as that from above.
+        for (index, number) in world.numbers.iter().enumerate() {
+            let of = Quantity::<ThingId> { number: NumberId(index), args: Vec::new() };
+            for value in number.min..=number.max {
+                let bound =
+                    if value > number.min { Bound::AtLeast(value) } else { Bound::AtMost(value) };
+                let reads = phrasebook::numbers::parse(
+                    world,
+                    of.number,
+                    &number.wording.reads,
+                    value,
+                    None,
+                );
+                if let Ok(it) = world.bounded(&of, bound) {
+                    let target = Target::Fact(it.atom.predicate, it.positive);
+                    add(target, &number.name, &[book.value(of.number, value), &reads], None);
+                }
+            }
+        }
+        let closings = world.endings.iter().flat_map(|it| &it.says);
+        let sentences =
+            Vec::from_iter(closings.flat_map(|it| storyloom_text::paragraphs(it).concat()));
+        phrasebook::variants(world, &sentences, &[]).iter().for_each(|it| asides.add_aside(it));
         for phrase in
             [Phrase::Announce, Phrase::AnnounceMore, Phrase::Nothing, Phrase::Close, Phrase::Filler]
         {

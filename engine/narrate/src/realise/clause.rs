@@ -121,9 +121,14 @@ impl<'a> Realiser<'a> {
         Clause::of_fact(self.choose(says, |_| true).unwrap_or(&says[0]), fact)
     }
 
-    pub fn event(&mut self, event: &'a Event, preferred: impl Fn(&Template) -> bool) -> Clause<'a> {
+    /// A clause for the event with this index.
+    pub fn event(&mut self, index: usize, preferred: impl Fn(&Template) -> bool) -> Clause<'a> {
+        let (event, apt) = (&self.plan.events[index], self.templates_for(index));
         let says = &self.book.events[event.step.action.0];
-        Clause::of_event(self.choose(says, preferred).unwrap_or(&says[0]), event)
+        let picky = apt.iter().any(|it| preferred(it));
+        let fits =
+            |it: &Template| apt.iter().any(|&own| ptr::eq(own, it)) && (!picky || preferred(it));
+        Clause::of_event(self.choose(says, fits).unwrap_or(&says[0]), event)
     }
 
     pub fn fill(&mut self, filler: &Filler<'a>, Slot { case, named, .. }: Slot) {

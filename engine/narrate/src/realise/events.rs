@@ -31,6 +31,12 @@ impl<'a> Realiser<'a> {
         // A template with an opening of its own needs no other.
         let opens = clauses[0].template.halves().is_none();
         self.page.sentence.steps = acts.iter().map(|it| it.event).collect();
+        self.now = acts[acts.len() - 1].event + 1;
+        let is_echo = self.echo(first.event).is_some();
+        self.latest = clauses.last().map(|it| it.template);
+        if is_echo {
+            clauses = self.wrap(Phrase::Again, clauses);
+        }
         clauses = match acts[acts.len() - 1].success {
             None => clauses,
             Some(Success::Ordered) => self.wrap(Phrase::Obeyed, clauses),
@@ -69,6 +75,20 @@ impl<'a> Realiser<'a> {
         acts.len() - 1
     }
 
+    /// For a step that is taken again, the words that have just told it, if "again" can follow them.
+    fn echo(&self, event: usize) -> Option<&'a Template> {
+        let latest = self.latest.filter(|&it| {
+            self.repeats(event) && Clause::of_event(it, &self.plan.events[event]).is_simple()
+        })?;
+        self.templates_for(event).into_iter().find(|&it| std::ptr::eq(it, latest))
+    }
+
+    /// Whether an event is the same step as the one before it.
+    fn repeats(&self, event: usize) -> bool {
+        let before = self.plan.events[..event].iter().rfind(|it| it.branch.is_none());
+        before.is_some_and(|it| it.step == self.plan.events[event].step)
+    }
+
     /// The acts that share a sentence with the first, since they share its doer and its motive.
     fn acts(
         &mut self,
@@ -90,6 +110,8 @@ impl<'a> Realiser<'a> {
             if !goes_on
                 || before.success.is_some()
                 || actors.len() != 1
+                || self.repeats(next.event)
+                || self.repeats(before.event)
                 || *actors != event(&before).actors
             {
                 break;
@@ -102,10 +124,21 @@ impl<'a> Realiser<'a> {
             let repeats =
                 |at: usize| events.get(at).is_some_and(|it| it.step.action == event.step.action);
             let clause = match clauses.last() {
-                Some(last) if repeats(index - 1) && last.template.destination().is_some() => {
+                None if let Some(template) = self.echo(first.event) => {
+                    Clause::of_event(template, event)
+                }
+                Some(last)
+                    if last.template.destination().is_some()
+                        && self
+                            .templates_for(acts[index].event)
+                            .iter()
+                            .any(|&it| std::ptr::eq(it, last.template)) =>
+                {
                     Clause::of_event(last.template, event)
                 }
-                _ => self.event(event, |it| !repeats(index + 1) || it.destination().is_some()),
+                _ => self.event(acts[index].event, |it| {
+                    !repeats(index + 1) || it.destination().is_some()
+                }),
             };
             let joins = |last: &Clause| {
                 let shared = last.subject().is_some() && last.subject() == clause.subject();

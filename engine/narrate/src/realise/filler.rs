@@ -50,6 +50,7 @@ impl<'a> Realiser<'a> {
         for literal in self.plan.start.iter().filter(|it| !spent.contains(&it.atom)) {
             if let Some(truth) =
                 Truth::about_world(literal).filter(|&it| fabula.is_worth_stating(it))
+                && self.book.world.bound(truth.fact.predicate, true).is_none()
                 && let [thing] = truth.fact.args[..]
                 && let Some(&first) = self.page.introduced.get(&thing)
                 && let Some(gap) = gaps.iter().position(|&it| it > first)

@@ -61,7 +61,7 @@ impl<'w> Glossary<'w> {
 
     /// `Ada poisons the lord`
     pub fn event(&self, action: ActionId, args: &[Mention]) -> String {
-        let template = &self.book.events[action.0][0];
+        let template = &self.book.plain(action)[0];
         self.say(&self.with_actors(action, args), |realiser, fillers| {
             realiser.clauses(&[Clause::new(template, fillers)]);
         })
@@ -73,7 +73,7 @@ impl<'w> Glossary<'w> {
         let is_own = |it: &&Template| {
             it.subjects().into_iter().any(|slot| slots.get(slot) == Some(&Mention::Thing(actor)))
         };
-        let Some(template) = self.book.events[action.0].iter().find(is_own) else {
+        let Some(template) = self.book.plain(action).iter().find(is_own) else {
             return format!("see that {}", self.event(action, args));
         };
         self.say(&slots, |realiser, fillers| {

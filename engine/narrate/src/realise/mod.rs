@@ -7,6 +7,7 @@ mod glossary;
 mod page;
 mod question;
 mod serial;
+mod situation;
 mod states;
 
 use rand::SeedableRng;
@@ -46,6 +47,10 @@ pub struct Realiser<'a> {
     last: Last,
     /// Whether any event has been told.
     under_way: bool,
+    /// The index after that of the last event told.
+    now: usize,
+    /// The template that told it.
+    latest: Option<&'a Template>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,6 +82,8 @@ impl<'a> Realiser<'a> {
             used: FxHashMap::default(),
             last: Last::Other,
             under_way: false,
+            now: 0,
+            latest: None,
         }
     }
 
@@ -108,6 +115,7 @@ impl<'a> Realiser<'a> {
                 Speech::Attempt { motive, meant, pending } => {
                     self.attempt(*motive, meant, *pending)
                 }
+                Speech::Conclude(ending) => self.conclude(*ending),
                 Speech::Close => self.aside(Phrase::Close, Vec::new()),
             }
             speeches = &rest[more..];
@@ -197,8 +205,8 @@ impl<'a> Realiser<'a> {
 
     /// Tells imagined acts only as what their own actor meant to do.
     fn attempt(&mut self, motive: Motive<'a>, meant: &[usize], pending: bool) {
-        let (who, plan) = (motive.who, self.plan);
-        let acts = meant.iter().map(|&it| (it, self.event(&plan.events[it], Template::is_simple)));
+        let who = motive.who;
+        let acts = meant.iter().map(|&it| (it, self.event(it, Template::is_simple)));
         let (steps, deeds): (Vec<_>, Vec<_>) =
             acts.filter(|(_, act)| act.subject() == Some(who) && act.is_simple()).unzip();
         let (intent, outcome) = match pending {

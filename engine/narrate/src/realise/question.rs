@@ -113,7 +113,7 @@ impl<'a> Realiser<'a> {
     }
 
     fn plain_event(&mut self, event: usize) -> Clause<'a> {
-        self.event(&self.plan.events[event], |it: &Template| it.halves().is_some())
+        self.event(event, |it: &Template| it.halves().is_some())
     }
 
     /// `did Aladdin slay the dragon`, `was Aladdin seen`

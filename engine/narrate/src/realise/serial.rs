@@ -27,7 +27,7 @@ impl<'a> Realiser<'a> {
 
     /// `slay the dragon`, if some template has the actor for its subject.
     pub fn deed(mut self, event: &'a Event, actor: ThingId) -> Option<String> {
-        let clauses = self.book.events[event.step.action.0].iter();
+        let clauses = self.book.plain(event.step.action).iter();
         let clauses = clauses.map(|template| Clause::of_event(template, event));
         let is_own =
             |it: &Clause| it.template.subjects().iter().any(|&at| it.things(at) == [actor]);
@@ -41,7 +41,7 @@ impl<'a> Realiser<'a> {
 
     /// `Aladdin slew the dragon`
     pub fn event_clause(mut self, event: &'a Event) -> String {
-        let says = &self.book.events[event.step.action.0];
+        let says = self.book.plain(event.step.action);
         let template = self.choose(says, Template::is_simple).unwrap_or(&says[0]);
         self.clauses(&[Clause::of_event(template, event)]);
         self.bare_clause()

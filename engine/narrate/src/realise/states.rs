@@ -75,7 +75,7 @@ impl<'a> Realiser<'a> {
                 Speech::Attempt { meant, .. } => {
                     events.extend(meant.iter().map(|&it| &self.plan.events[it]))
                 }
-                Speech::Pause | Speech::Introduce(_) | Speech::Close => {}
+                Speech::Pause | Speech::Introduce(_) | Speech::Conclude(_) | Speech::Close => {}
             }
             if !events.is_empty() {
                 break;
@@ -136,12 +136,12 @@ impl<'a> Realiser<'a> {
         };
         let (mut clauses, mut count) = (Vec::<Clause>::new(), 0);
         while let Some((truth, own)) = stated(count).filter(|_| clauses.len() <= self.style.joins) {
-            let mut clause = self.fact(truth);
+            let (mut clause, value) = self.statement(truth);
             if subject.is_some() && clause.subject() != subject {
                 break;
             }
             let mut truths = vec![truth];
-            if subject.is_none() && suits_several(&clause) {
+            if subject.is_none() && value.is_none() && suits_several(&clause) {
                 let later = (count + 1..).map_while(stated).take(self.style.joins);
                 let alike =
                     later.take_while(|&(it, like)| like == own && self.are_alike(truth, it));

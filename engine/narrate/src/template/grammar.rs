@@ -65,7 +65,7 @@ impl Template {
             }
             first = false;
         }
-        Self { pieces, split }
+        Self { pieces, split, guard: Default::default() }
     }
 }
 

@@ -1,8 +1,10 @@
 //! Templates such as `{who} [walk] to {to}`. `parse` reads one, and `grammar` finds its subjects.
 
+mod amounts;
 mod grammar;
 mod parse;
 
+pub use amounts::Guard;
 pub use parse::fault;
 
 use crate::english::{among, nouns::Case, verbs};
@@ -49,6 +51,7 @@ pub struct Template {
     pub pieces: Vec<Piece>,
     /// Where the predicate begins, if all before it is a plain subject or nothing.
     split: Option<usize>,
+    pub guard: Guard,
 }
 
 impl Piece {

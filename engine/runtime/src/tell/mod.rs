@@ -1,5 +1,6 @@
 //! `tell`: a whole story from any generator.
 
+mod endings;
 mod plan;
 mod record;
 mod write;
@@ -23,6 +24,8 @@ pub struct Tell {
     pub rules: Option<Rules>,
     /// For a planner, what is asked of a story besides what the world asks.
     pub constraints: Constraints,
+    /// For a planner, the name of the one ending to reach. With none, it is the best that can be.
+    pub ending: Option<String>,
     /// For a planner, what has happened so far. Each story begins with it.
     pub history: History,
     /// For a text model, the text to go on from.
@@ -37,6 +40,7 @@ impl Default for Tell {
             count: 1,
             rules: None,
             constraints: Constraints::default(),
+            ending: None,
             history: History::default(),
             opening: String::new(),
             max_sentences: 100,

@@ -34,15 +34,19 @@ impl Generator {
             )));
         };
         let style = self.style(params)?;
-        self.find_plans(world, tell, params, observer, &mut |plan, stats| {
+        self.find_endings(world, tell, params, observer, &mut |plan, ending, stats| {
             let telling = Telling { seed: derive(params.seed, *found), ..Telling::default() };
-            let narration = Narrator::new(world, &style).narrate(&plan, telling);
-            each(Story::told(plan, narration, stats));
+            let narration = match world.endings.len() {
+                1 => Narrator::new(world, &style).narrate(&plan, telling),
+                _ => Narrator::new(&world.toward(ending), &style).narrate(&plan, telling),
+            };
+            each(Story { ending: Some(ending), ..Story::told(plan, narration, stats) });
             *found += 1;
         })
     }
 
-    /// Hands over each plan once it has been validated, with each thread of it together.
+    /// Hands over each plan once it has been validated, with each thread of it together. Those
+    /// toward better endings come first.
     pub fn find_plans(
         &self,
         world: &World,
@@ -50,6 +54,19 @@ impl Generator {
         params: &Params,
         observer: &dyn Observer,
         each: &mut (dyn FnMut(Plan, BTreeMap<String, u64>) + Send),
+    ) -> Result<()> {
+        self.find_endings(world, tell, params, observer, &mut |plan, _, stats| each(plan, stats))
+    }
+
+    /// One call to the planner, within a budget of nodes. `each` says whether more plans are wanted.
+    pub(super) fn search(
+        &self,
+        world: &World,
+        tell: &Tell,
+        params: &Params,
+        budget: Option<u64>,
+        observer: &dyn Observer,
+        each: &mut (dyn FnMut(Plan, BTreeMap<String, u64>) -> bool + Send),
     ) -> Result<()> {
         // A planner reads all constraints from its world, so the caller's need one of their own.
         let constrained;
@@ -69,7 +86,7 @@ impl Generator {
                 rules,
                 count: tell.count,
                 history: named,
-                budget: None,
+                budget,
                 situation: None,
             },
             seed: params.seed,
@@ -85,9 +102,11 @@ impl Generator {
             }
             let story = storyloom_story::Story { steps, branches };
             let plan = self.judge(world, rules, &history, &story)?;
-            each(arrange(&plan, Order::Threads), stats);
             found += 1;
-            Ok(())
+            match each(arrange(&plan, Order::Threads), stats) || found == tell.count {
+                true => Ok(()),
+                false => Err(Error::Limit("no more stories are wanted".to_owned())),
+            }
         })
     }
 

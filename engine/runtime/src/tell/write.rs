@@ -17,9 +17,12 @@ impl Generator {
         found: &mut usize,
         each: &mut dyn FnMut(Story),
     ) -> Result<()> {
-        if !tell.constraints.is_empty() || tell.history != History::default() {
+        if !tell.constraints.is_empty()
+            || tell.ending.is_some()
+            || tell.history != History::default()
+        {
             return Err(Error::Usage(format!(
-                "{} writes text and does not plan, so it cannot keep to constraints or a history; \
+                "{} writes text and does not plan, so it cannot keep to constraints or a history, or to an ending; \
                  it takes an opening, and `--max-sentences`",
                 self.name()
             )));

@@ -21,7 +21,7 @@ use storyloom_story::{Problem, Problems};
 pub use clock::Clock;
 pub use errors::origin;
 use require::Loader;
-pub(crate) use strict::unknown_keys;
+pub(crate) use strict::{Reusable, unknown_keys};
 pub use strict::{check_keys, make_strict};
 
 use crate::{Script, Sources};

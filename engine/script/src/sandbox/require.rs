@@ -15,7 +15,12 @@ use super::{errors, library, strict, tested};
 use crate::{Script, Sources};
 
 /// The stock library.
-const STOCK: [(&str, &str); 4] = [
+const STOCK: &[(&str, &str)] = &[
+    ("combat", include_str!("../../../../scripts/lib/combat.lua")),
+    ("command", include_str!("../../../../scripts/lib/command.lua")),
+    ("courtship", include_str!("../../../../scripts/lib/courtship.lua")),
+    ("kit", include_str!("../../../../scripts/lib/kit.lua")),
+    ("possessions", include_str!("../../../../scripts/lib/possessions.lua")),
     ("study_tables", include_str!("../../../../scripts/lib/study_tables.lua")),
     ("baselines", include_str!("../../../../scripts/lib/baselines.lua")),
     ("plots", include_str!("../../../../scripts/lib/plots.lua")),
@@ -171,7 +176,7 @@ impl Loader {
         let files = entries.into_iter().flatten().flatten().map(|entry| entry.file_name());
         files
             .filter_map(|file| file.to_str()?.strip_suffix(".lua").map(str::to_owned))
-            .chain(STOCK.map(|(name, _)| name.to_owned()))
+            .chain(STOCK.iter().map(|&(name, _)| name.to_owned()))
             .collect()
     }
 }

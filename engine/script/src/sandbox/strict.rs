@@ -12,6 +12,9 @@ type MakeValue = dyn Fn(&Lua, String) -> mlua::Result<Value>;
 /// Makes the value of a misspelt global or key, in a sandbox that goes on past one.
 pub(super) struct StandIn(pub Rc<MakeValue>);
 
+/// The engine's globals that a script may replace with its own.
+pub(crate) struct Reusable(pub &'static [&'static str]);
+
 /// Reports a wrong name, and stops the script unless the sandbox goes on past one.
 fn misspelt(lua: &Lua, message: String) -> mlua::Result<Value> {
     match lua.app_data_ref::<StandIn>().map(|stand_in| stand_in.0.clone()) {
@@ -50,7 +53,8 @@ pub(super) fn environment(lua: &Lua, loader: Rc<Loader>) -> mlua::Result<Table> 
         misspelt(lua, format!("`{name}` is not defined{hint}"))
     })?;
     let write = lua.create_function(|lua, (own, name, value): (Table, String, Value)| {
-        if lua.globals().contains_key(name.as_str())? {
+        let reusable = lua.app_data_ref::<Reusable>().is_some_and(|it| it.0.contains(&&*name));
+        if !reusable && lua.globals().contains_key(name.as_str())? {
             return Err(Error::runtime(format!(
                 "`{name}` is built in; to call it, leave out the `=`, \
                  and to reuse its name, put `local` first"

@@ -71,25 +71,26 @@ fn moments(call: &Call, what: &str, args: &[Value]) -> Result<Vec<Moment>> {
         [Value::Table(list)] => &call.items(list, what, &[])?,
         args => args,
     };
+    moments_in(call, "the constraint", items)
+}
+
+/// Each item as a moment, less those that are mistakes. Messages call what has them `owner`.
+pub(super) fn moments_in(call: &Call, owner: &str, items: &[Value]) -> Result<Vec<Moment>> {
     call.each(items, |call, item| match Word::of(item) {
         Some(Word::Action(action)) => Ok(Some(Moment::Event(StepPattern { action, args: vec![] }))),
         Some(Word::Event(pattern)) => {
             call.draft.spend(pattern.args.len())?;
             Ok(Some(Moment::Event(StepPattern::clone(&pattern))))
         }
-        Some(Word::Fact(_) | Word::Formula(_)) => state(call, item),
-        None if item.is_table() => state(call, item),
+        Some(Word::Fact(_) | Word::Formula(_)) => state(call, owner, item),
+        None if item.is_table() => state(call, owner, item),
         _ => call.expected("an event or a condition", item),
     })
 }
 
-fn state(call: &Call, value: &Value) -> Result<Option<Moment>> {
+fn state(call: &Call, owner: &str, value: &Value) -> Result<Option<Moment>> {
     let Some(formula) = call.formula(value, 0)? else { return Ok(None) };
-    Ok(scope(call).condition(&formula)?.map(Moment::State))
-}
-
-fn scope<'a>(call: &Call<'a>) -> Scope<'a> {
-    Scope::new(call.draft, "the constraint".into(), &[])
+    Ok(Scope::new(call.draft, owner.into(), &[]).condition(&formula)?.map(Moment::State))
 }
 
 /// `slay(aladdin, any)`
@@ -99,7 +100,9 @@ pub(super) fn event(call: &Call, action: ActionId, args: &[Value]) -> Result<Opt
         Some(Word::Thing(thing)) => Ok(Some(Some(story::Value::Thing(thing)))),
         Some(Word::Fact(_) | Word::Formula(_)) => {
             let Some(formula) = call.formula(arg, 0)? else { return Ok(None) };
-            Ok(scope(call).task(&formula)?.map(|task| Some(story::Value::Goal(task))))
+            Ok(Scope::new(call.draft, "the constraint".into(), &[])
+                .task(&formula)?
+                .map(|task| Some(story::Value::Goal(task))))
         }
         _ => call.expected("a thing, a goal or `any`", arg),
     })?;

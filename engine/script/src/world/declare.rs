@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 
-use mlua::{Function, Lua, Result, Table, Value};
+use mlua::{Function, Lua, Result, Table, Value, Variadic};
 use storyloom_story::{
-    Action, ActionId, Condition, Domain, Effect, Kind, KindId, Param, Predicate, PredicateId,
-    Thing, ThingId, ThingWording, Trigger, Wording,
+    Domain, Ending, Kind, KindId, Param, Predicate, PredicateId, Thing, ThingId, Wording,
 };
 
 use super::{
     draft::{Call, Draft},
+    expect,
     lower::Scope,
+    number, rule,
     word::Word,
     wording,
 };
@@ -20,29 +21,33 @@ pub(super) fn install(lua: &Lua, draft: &Draft) -> Result<()> {
     globals.set("title", draft.function(lua, title)?)?;
     globals.set("rules", draft.function(lua, rules)?)?;
     globals.set("imagination", draft.function(lua, imagination)?)?;
+    globals.set("player", draft.function(lua, player)?)?;
     globals.set("kind", draft.function(lua, kind)?)?;
     globals.set("goal", draft.function(lua, goal)?)?;
     globals.set("start", draft.function(lua, start)?)?;
     globals.set("ending", draft.function(lua, ending)?)?;
-    let tabled: [(_, _, Body); 4] = [
-        ("fact", wording::FACT_KEYS, fact),
-        ("action", &["by", "needs", "makes", "says", "reads"], action),
-        ("happening", &["needs", "makes", "says", "reads"], happening),
-        ("trigger", &["needs", "makes"], trigger),
+    globals.set("able", draft.function(lua, rule::able)?)?;
+    let tabled: [(_, _, Body); 6] = [
+        ("fact", [wording::FACT_KEYS, &["one"]].concat(), fact),
+        ("number", [&["min", "max", "default"], wording::NUMBER_KEYS].concat(), number::declare),
+        ("action", [&["by"], rule::KEYS].concat(), rule::action),
+        ("happening", rule::KEYS.to_vec(), rule::happening),
+        ("trigger", vec!["needs", "makes"], rule::trigger),
+        ("test", expect::KEYS.to_vec(), expect::test),
     ];
     for (sort, keys, body) in tabled {
-        let begin = move |call: &Call, name: Value| declaration(call, sort, &name, keys, body);
+        let begin =
+            move |call: &Call, name: Value| declaration(call, sort, &name, keys.clone(), body);
         globals.set(sort, draft.function(lua, begin)?)?;
     }
     Ok(())
 }
 
 /// `sort "name" { params..., key = value }`, read as far as all sorts are alike.
-struct Declaration {
-    name: String,
-    params: Vec<Param>,
-    wording: Wording,
-    table: Table,
+pub(super) struct Declaration {
+    pub name: String,
+    pub params: Vec<Param>,
+    pub table: Table,
 }
 
 type Body = fn(&Call, Declaration) -> Result<Option<Word>>;
@@ -52,102 +57,89 @@ fn declaration(
     call: &Call,
     sort: &'static str,
     name: &Value,
-    keys: &'static [&str],
+    keys: Vec<&'static str>,
     body: Body,
 ) -> Result<Function> {
     let name = call.name(name)?;
     let what = format!("{sort} `{}`", name.as_deref().unwrap_or("?"));
     call.draft.tabled(call, &what.clone(), move |call, table| {
-        let params = call.all(&call.items(&table, &what, keys)?, Call::param)?;
+        let mut items = call.items(&table, &what, &keys)?;
+        if sort == "test" && !std::mem::take(&mut items).is_empty() {
+            call.mistake(format!("each item of {what} needs a key: {}", keys.join(", ")))?;
+        }
+        let params = call.all(&items, Call::param)?;
         let mut names = HashSet::new();
         for param in params.iter().flatten().filter(|param| !names.insert(&param.name)) {
             call.mistake(format!("{what} has two variables called `{}`", param.name))?;
         }
-        let wording = wording::templates(call, &table)?;
         let (Some(name), Some(params)) = (name.clone(), params) else {
             return call.value(Word::Mistake);
         };
-        body(call, Declaration { name, params, wording, table })?
+        body(call, Declaration { name, params, table })?
             .map_or(Ok(Value::Nil), |word| call.value(word))
     })
 }
 
-fn fact(
-    call: &Call,
-    Declaration { name, params, wording, .. }: Declaration,
-) -> Result<Option<Word>> {
+fn fact(call: &Call, Declaration { name, params, table }: Declaration) -> Result<Option<Word>> {
+    let mut wording = Wording::default();
+    wording::reword(call, &table, &mut wording, None)?;
+    let one = match table.raw_get("one")? {
+        Value::Nil => None,
+        value => {
+            let given =
+                if let Some(Word::Variable(it)) = Word::of(&value) { Some(it) } else { None };
+            let one = params.iter().position(|it| given.as_deref() == Some(it));
+            let names =
+                Vec::from_iter(params.iter().map(|it| format!("`{}`", it.name))).join(" or ");
+            let wanted = format!(
+                "for `one`, the variable of `{name}` that has one value at a time ({names})"
+            );
+            if one.is_some() { one } else { call.expected(wanted.trim_end_matches(" ()"), &value)? }
+        }
+    };
     let predicates = &mut call.draft.world().predicates;
-    predicates.push(Predicate { name, params, one: None, wording, origin: call.origin.clone() });
+    predicates.push(Predicate { name, params, one, wording, origin: call.origin.clone() });
     Ok(Some(Word::Fact(PredicateId(predicates.len() - 1))))
 }
 
-fn action(call: &Call, declared: Declaration) -> Result<Option<Word>> {
-    let by = call.one_or_more(&declared.table, "by")?;
-    if by.is_empty() {
-        let name = &declared.name;
-        call.mistake(format!("action `{name}` needs `by`; what nobody does is a `happening`"))?;
-    }
-    add_action(call, declared, &by)
-}
-
-fn happening(call: &Call, declared: Declaration) -> Result<Option<Word>> {
-    add_action(call, declared, &[])
-}
-
-fn add_action(call: &Call, declared: Declaration, by: &[Value]) -> Result<Option<Word>> {
-    let mut scope = Scope::new(call.draft, format!("`{}`", declared.name), &declared.params);
-    let mut actors = Vec::new();
-    for actor in call.each(by, Call::argument)? {
-        actors.extend(scope.term(&actor, &call.origin)?);
-    }
-    let (precondition, effects) = rule(call, &mut scope, &declared.table)?;
-    let Declaration { name, params, wording, .. } = declared;
-    let (precondition, origin) = (precondition.unwrap_or(NEVER), call.origin.clone());
-    let action = Action {
-        name,
-        params,
-        actors,
-        precondition,
-        effects,
-        weight: 1.0,
-        tags: Default::default(),
-        wording,
-        origin,
-    };
-    let actions = &mut call.draft.world().actions;
-    actions.push(action);
-    Ok(Some(Word::Action(ActionId(actions.len() - 1))))
-}
-
-fn trigger(call: &Call, declared: Declaration) -> Result<Option<Word>> {
-    let Declaration { name, params, table, .. } = declared;
-    let (condition, effects) =
-        rule(call, &mut Scope::new(call.draft, format!("`{name}`"), &params), &table)?;
-    let (condition, origin) = (condition.unwrap_or(NEVER), call.origin.clone());
-    call.draft.world().triggers.push(Trigger { name, params, condition, effects, origin });
-    Ok(None)
-}
-
-/// Stands for a condition that was a mistake.
-const NEVER: Condition = Condition::Any(Vec::new());
-
-/// A table's `needs` and `makes`.
-fn rule(call: &Call, scope: &mut Scope, table: &Table) -> Result<(Option<Condition>, Vec<Effect>)> {
-    let needs = call.list(&call.one_or_more(table, "needs")?)?;
-    let makes = call.list(&call.one_or_more(table, "makes")?)?;
-    Ok((scope.condition(&needs)?, scope.effects(&makes)?))
-}
-
-fn start(call: &Call, facts: mlua::Variadic<Value>) -> Result<()> {
-    let effects = Scope::new(call.draft, "the start".into(), &[]).effects(&*call.list(&facts)?)?;
-    call.draft.world().start.extend(effects);
+fn start(call: &Call, facts: Variadic<Value>) -> Result<()> {
+    let made = Scope::new(call.draft, "the start".into(), &[]).makes(&*call.list(&facts)?, None)?;
+    call.draft.world().start.extend(made.effects);
+    call.draft.pending().start.extend(made.assignments);
     Ok(())
 }
 
-fn ending(call: &Call, facts: mlua::Variadic<Value>) -> Result<()> {
-    let ending =
-        Scope::new(call.draft, "the ending".into(), &[]).condition(&*call.list(&facts)?)?;
-    call.draft.set_ending(ending.unwrap_or(NEVER), &call.origin)
+/// `ending { ... }`, or `ending "name" { ... }`
+fn ending(call: &Call, args: Variadic<Value>) -> Result<Value> {
+    match &args[..] {
+        [name @ Value::String(_)] => {
+            let name = call.name(name)?;
+            let what = format!("ending `{}`", name.as_deref().unwrap_or("?"));
+            let body = move |call: &Call, table| add_ending(call, name.clone(), &table);
+            call.draft.tabled(call, &what, body).map(Value::Function)
+        }
+        [Value::Table(table)] => add_ending(call, None, table),
+        parts => add_ending(call, None, &call.lua.create_sequence_from(parts)?),
+    }
+}
+
+fn add_ending(call: &Call, name: Option<String>, table: &Table) -> Result<Value> {
+    let parts = call.list(&call.items(table, "the ending", &["says", "tags"])?)?;
+    let condition = Scope::new(call.draft, "the ending".into(), &[]).condition(&parts)?;
+    let mut wording = Wording::default();
+    wording::reword(call, table, &mut wording, None)?;
+    let plain = Ending::plain(condition.unwrap_or(rule::NEVER), &call.origin);
+    let name = name.unwrap_or_else(|| plain.name.clone());
+    call.draft.add_ending(Ending { name, says: wording.says, tags: call.tags(table)?, ..plain })?;
+    Ok(Value::Nil)
+}
+
+fn player(call: &Call, who: Value) -> Result<()> {
+    match Word::of(&who) {
+        Some(Word::Thing(thing)) => call.draft.world().player = Some(thing),
+        _ => _ = call.expected::<()>("a character, as in `player(ada)`", &who)?,
+    }
+    Ok(())
 }
 
 fn title(call: &Call, title: Value) -> Result<()> {
@@ -203,7 +195,7 @@ pub(super) fn parents(call: &Call, id: KindId, table: &Table) -> Result<()> {
 pub(super) fn thing(call: &Call, kind: KindId, name: &Value) -> Result<Value> {
     let Some(name) = call.name(name)? else { return call.value(Word::Mistake) };
     let id = ThingId(call.draft.world().things.len());
-    let (wording, origin) = (ThingWording::default(), call.origin.clone());
+    let (wording, origin) = (Default::default(), call.origin.clone());
     call.draft.world().things.push(Thing {
         name,
         kinds: vec![kind],
@@ -217,8 +209,11 @@ pub(super) fn thing(call: &Call, kind: KindId, name: &Value) -> Result<Value> {
 /// `Person.named "Ada" { pronoun = "she" }`
 pub(super) fn details(call: &Call, id: ThingId, table: &Table) -> Result<()> {
     let what = Word::Thing(id).describe(&call.draft.world());
-    let kinds = further_kinds(call, table, &what, &[&["is"], wording::THING_KEYS].concat())?;
+    let kinds =
+        further_kinds(call, table, &what, &[&["is", "tags"], wording::THING_KEYS].concat())?;
     call.draft.world().things[id.0].kinds.extend(kinds);
+    let tags = call.tags(table)?;
+    call.draft.world().things[id.0].tags.extend(tags);
     wording::mention(call, id, table)
 }
 

@@ -8,9 +8,13 @@ use std::{
 };
 
 use mlua::{Error, FromLuaMulti, Function, IntoLuaMulti, Lua, Result, Table, Value};
-use storyloom_story::{Condition, Origin, Problem, Problems, Rules, World};
+use storyloom_story::{Ending, Origin, Problem, Problems, Rules, World};
 
-use super::word::{Handle, TYPE_NAME, Word};
+use super::{
+    expect,
+    rule::Pending,
+    word::{Handle, TYPE_NAME, Word},
+};
 use crate::sandbox::tested::{Test, test_of_call};
 
 /// The most parts that a script may make. They are outside Lua's memory limit.
@@ -27,6 +31,7 @@ struct State {
     /// The place of anything that has no better one.
     top: Origin,
     has_ending: bool,
+    pending: Pending,
     mistakes: Vec<Problem>,
     /// What to report for each declaration that never gets its table.
     unfinished: BTreeMap<usize, Problem>,
@@ -42,6 +47,7 @@ impl Draft {
             world,
             top,
             has_ending: false,
+            pending: Pending::default(),
             mistakes,
             unfinished,
             parts: 0,
@@ -77,6 +83,15 @@ impl Draft {
 
     pub fn world(&self) -> RefMut<'_, World> {
         RefMut::map(self.0.borrow_mut(), |state| &mut state.world)
+    }
+
+    pub(super) fn pending(&self) -> RefMut<'_, Pending> {
+        RefMut::map(self.0.borrow_mut(), |state| &mut state.pending)
+    }
+
+    /// How many mistakes have been recorded.
+    pub fn mistakes(&self) -> usize {
+        self.0.borrow().mistakes.len()
     }
 
     /// A Lua function that is given the draft and the line that called it.
@@ -120,12 +135,20 @@ impl Draft {
         Ok(state.parts)
     }
 
-    pub fn set_ending(&self, ending: Condition, origin: &Origin) -> Result<()> {
-        if mem::replace(&mut self.0.borrow_mut().has_ending, true) {
-            let first = self.world().ending_origin().clone();
-            return self.mistake(origin, format!("the world already has an ending, at {first}"));
+    /// Adds an ending, which is worse than those before it.
+    pub fn add_ending(&self, ending: Ending) -> Result<()> {
+        if !mem::replace(&mut self.0.borrow_mut().has_ending, true) {
+            self.world().endings.clear();
         }
-        self.world().endings = vec![storyloom_story::Ending::plain(ending, origin)];
+        let plain = self.world().endings.iter().find(|it| it.name == Ending::PLAIN).cloned();
+        if let Some(Ending { origin: first, .. }) = plain.filter(|_| ending.name == Ending::PLAIN) {
+            let hint = "to have several, name each: `ending \"wedding\" { ... }`";
+            return self.mistake(
+                &ending.origin,
+                format!("the world already has an ending, at {first}; {hint}"),
+            );
+        }
+        self.world().endings.push(ending);
         Ok(())
     }
 
@@ -147,7 +170,11 @@ impl Draft {
                     let message = "the world has no ending; add `ending { ... }`";
                     problems.push(Problem::at(&state.top, message));
                 }
-                problems.extend(state.world.check().err().into_iter().flat_map(|found| found.0));
+                problems.extend(expect::name_endings(&mut state.world));
+                problems.extend(match state.world.check() {
+                    Ok(()) => state.pending.clashes(&state.world),
+                    Err(found) => found.0,
+                });
             }
         }
         let place = |problem: &Problem| problem.origin.clone().map(|at| (at.file, at.line));
@@ -173,12 +200,17 @@ impl Call<'_> {
     pub fn expected<T>(&self, wanted: &str, found: &Value) -> Result<Option<T>> {
         let found = match Word::of(found) {
             Some(Word::Mistake) => return Ok(None),
+            Some(word @ (Word::Number(_) | Word::Quantity(_))) => format!(
+                "{}; compare it, as with `at_least(...)`, or change it, as with `add(...)`",
+                word.describe(&self.draft.world())
+            ),
             Some(word) => word.describe(&self.draft.world()),
             None => match found {
                 Value::Nil => "nil".to_owned(),
                 Value::String(text) => format!("the text \"{:.40}\"", text.to_string_lossy()),
                 Value::Boolean(_) => "a boolean; write `no(...)` for `not`, \
-                    `all { ... }` for `and`, and `either { ... }` for `or`"
+                    `all { ... }` for `and`, `either { ... }` for `or`, \
+                    and `same(a, b)` or `exactly(number, 3)` for `==`"
                     .to_owned(),
                 Value::Integer(_) => "a number".to_owned(),
                 other => format!("a {}", other.type_name()),

@@ -5,10 +5,11 @@
 use std::rc::Rc;
 
 use mlua::{Error, Function, Lua, Result, Value, Variadic};
-use storyloom_story::{Domain, Origin, Param, PredicateId, ThingId};
+use storyloom_story::{Domain, Origin, Param, PredicateId, Quantity, ThingId};
 
 use super::{
     draft::{Call, Draft},
+    number::{Amount, Change, Comparison},
     word::Word,
 };
 
@@ -41,6 +42,10 @@ pub(super) enum Shape {
     Every(Vec<Param>, Rc<Formula>),
     Some(Vec<Param>, Rc<Formula>),
     When(Rc<Formula>, Rc<Formula>),
+    Compare(Comparison),
+    Change(Quantity<Argument>, Change, Amount),
+    /// Among effects, something that their rule needs.
+    Require(Rc<Formula>),
 }
 
 #[derive(Clone)]
@@ -50,7 +55,7 @@ pub(super) enum Argument {
 }
 
 /// A formula, or nothing after a mistake.
-type Made = Result<Option<Rc<Formula>>>;
+pub(super) type Made = Result<Option<Rc<Formula>>>;
 
 pub(super) fn install(lua: &Lua, draft: &Draft) -> Result<()> {
     type Make = fn(&Call, &[Value]) -> Made;
@@ -76,12 +81,24 @@ pub(super) fn install(lua: &Lua, draft: &Draft) -> Result<()> {
     }
     let when = |call: &Call, condition: Variadic<Value>| {
         let condition = call.list(&condition)?;
-        with_body(call, move |body| Some(Shape::When(condition.clone(), body)))
+        call.draft.function(call.lua, move |call, body: Variadic<Value>| {
+            let first =
+                body.first().map(|it| it.as_table().map_or(Ok(it.clone()), |it| it.raw_get(1)));
+            if first.transpose()?.is_some_and(|it| it.is_string()) {
+                let texts = match &body[..] {
+                    [Value::Table(list)] => &call.items(list, "the list", &[])?,
+                    texts => texts,
+                };
+                return call
+                    .value(Word::Case(condition.clone(), call.each(texts, Call::text)?.into()));
+            }
+            call.hand_over(Some(call.make(Shape::When(condition.clone(), call.list(&body)?))?))
+        })
     };
     lua.globals().set("when", draft.function(lua, when)?)
 }
 
-/// The function that takes the `{ ... }` after `every(x)`, `some(x)` or `when(c)`.
+/// The function that takes the `{ ... }` after `every(x)` or `some(x)`.
 fn with_body(
     call: &Call,
     shape: impl Fn(Rc<Formula>) -> Option<Shape> + 'static,
@@ -146,7 +163,7 @@ fn delegated(call: &Call, args: &[Value]) -> Made {
     }
 }
 
-fn usage(call: &Call, form: &str) -> Made {
+pub(super) fn usage(call: &Call, form: &str) -> Made {
     call.mistake(format!("the wrong number of arguments; write `{form}`")).map(|()| None)
 }
 
@@ -194,20 +211,23 @@ impl Call<'_> {
         }
     }
 
-    fn conjoin(&self, parts: Vec<Rc<Formula>>) -> Result<Rc<Formula>> {
+    pub(super) fn conjoin(&self, parts: Vec<Rc<Formula>>) -> Result<Rc<Formula>> {
         match <[_; 1]>::try_from(parts) {
             Ok([only]) => Ok(only),
             Err(parts) => self.make(Shape::All(parts)),
         }
     }
 
-    fn make(&self, shape: Shape) -> Result<Rc<Formula>> {
+    pub(super) fn make(&self, shape: Shape) -> Result<Rc<Formula>> {
         self.draft.spend(1)?;
         let depth = match &shape {
-            Shape::Fact(..) | Shape::Goal(_) | Shape::Same(..) => 0,
+            Shape::Fact(..) | Shape::Goal(_) | Shape::Same(..) | Shape::Compare(_) => 0,
+            // These become several levels of conditions and effects.
+            Shape::Change(..) => 3,
             Shape::Wants { goal: inner, .. }
             | Shape::Delegated { goal: inner, .. }
             | Shape::No(inner)
+            | Shape::Require(inner)
             | Shape::Every(_, inner)
             | Shape::Some(_, inner) => inner.depth + 1,
             Shape::All(parts) | Shape::Either(parts) => {
@@ -221,7 +241,7 @@ impl Call<'_> {
         Ok(Rc::new(Formula { shape, origin: self.origin.clone(), depth }))
     }
 
-    fn hand_over(&self, formula: Option<Rc<Formula>>) -> Result<Value> {
+    pub(super) fn hand_over(&self, formula: Option<Rc<Formula>>) -> Result<Value> {
         self.value(formula.map_or(Word::Mistake, Word::Formula))
     }
 }

@@ -1,27 +1,30 @@
-//! Turns a formula into a world's condition or effects, with positions for its variables.
+//! Turns a formula into a world's condition or goal, with positions for its variables.
 
 use mlua::Result;
 use storyloom_story::{
-    Atom, AtomPattern, Condition, Effect, Fact, GoalPattern, Literal, Origin, Param, PredicateId,
-    Term, Variable,
+    Atom, AtomPattern, Condition, Domain, Fact, GoalPattern, Literal, Origin, Param, PredicateId,
+    Quantity, Term, Variable,
 };
 
 use super::{
     draft::Draft,
     formula::{Argument, Formula, Shape},
+    number::{Amount, Comparison, Encoder},
 };
 
 /// The variables that a formula may use. Each method gives nothing for a part that is a mistake.
 pub(super) struct Scope<'a> {
-    draft: &'a Draft,
+    pub draft: &'a Draft,
     /// What messages call the action, trigger, start or ending.
     owner: String,
-    params: Vec<Param>,
+    pub params: Vec<Param>,
+    /// A variable that stands for a term, unless one from this position on has its name.
+    alias: Option<(Param, Term, usize)>,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(draft: &'a Draft, owner: String, params: &[Param]) -> Self {
-        Self { draft, owner, params: params.to_vec() }
+        Self { draft, owner, params: params.to_vec(), alias: None }
     }
 
     pub fn condition(&mut self, formula: &Formula) -> Result<Option<Condition>> {
@@ -49,6 +52,16 @@ impl<'a> Scope<'a> {
                 let pair = self.condition(condition)?.zip(self.condition(body)?);
                 pair.map(|(given, then)| Condition::Any(vec![Condition::Not(given.into()), then]))
             }
+            Shape::Compare(it) => {
+                let it = self.comparison(it, origin)?;
+                it.map(|it| Encoder { world: &self.draft.world(), origin }.comparison(&it))
+            }
+            Shape::Require(_) => None,
+            Shape::Change(..) => {
+                let message = "this changes a number, so it belongs in `makes`; \
+                               to test one, write `at_least`, `at_most` or `exactly`";
+                self.draft.mistake(origin, message).map(|()| None)?
+            }
         })
     }
 
@@ -56,32 +69,47 @@ impl<'a> Scope<'a> {
         parts.iter().filter_map(|part| self.condition(part).transpose()).collect()
     }
 
-    pub fn effects(&mut self, formula: &Formula) -> Result<Vec<Effect>> {
-        self.draft.spend(1)?;
-        let effect = match &formula.shape {
-            Shape::All(parts) => {
-                let lists: Result<Vec<_>> = parts.iter().map(|part| self.effects(part)).collect();
-                return Ok(lists?.into_iter().flatten().collect());
-            }
-            Shape::Goal(param) => self.variable(param, &formula.origin)?.map(Effect::Goal),
-            Shape::Every(params, body) => Some(Effect::ForAll(
-                params.clone(),
-                self.within(params, |scope| scope.effects(body))?,
-            )),
-            Shape::When(condition, body) => {
-                let (condition, effects) = (self.condition(condition)?, self.effects(body)?);
-                condition.map(|condition| Effect::When(condition, effects))
-            }
-            _ => {
-                let (inner, positive) = signed(formula);
-                let literal = self.atom(inner)?.map(|atom| Literal { atom, positive });
-                literal.map(|literal| Effect::Assert(literal, inner.origin.clone()))
-            }
-        };
-        Ok(effect.into_iter().collect())
+    /// What a condition on a variable says of a term. Unless the term always `fits` the variable's
+    /// kind, it holds of anything else.
+    pub fn condition_of(
+        &mut self,
+        term: Term,
+        param: &Param,
+        formula: &Formula,
+        fits: bool,
+    ) -> Result<Option<Condition>> {
+        let (params, at) = (std::slice::from_ref(param), self.params.len());
+        if fits {
+            self.alias = Some((param.clone(), term, at));
+            return self.condition(formula);
+        }
+        let other = Condition::Not(Condition::Equal(Term::Variable(Variable(at)), term).into());
+        let body = self.within(params, |scope| scope.condition(formula))?;
+        Ok(body
+            .map(|it| Condition::ForAll(params.to_vec(), Condition::Any(vec![other, it]).into())))
     }
 
-    fn atom(&self, formula: &Formula) -> Result<Option<AtomPattern>> {
+    pub fn quantity(
+        &self,
+        of: &Quantity<Argument>,
+        origin: &Origin,
+    ) -> Result<Option<Quantity<Term>>> {
+        Ok(self.terms(&of.args, origin)?.map(|args| Quantity { number: of.number, args }))
+    }
+
+    pub fn amount(&self, amount: &Amount, origin: &Origin) -> Result<Option<Amount<Term>>> {
+        Ok(match amount {
+            Amount::Fixed(value) => Some(Amount::Fixed(*value)),
+            Amount::Of(of) => self.quantity(of, origin)?.map(Amount::Of),
+        })
+    }
+
+    fn comparison(&self, it: &Comparison, origin: &Origin) -> Result<Option<Comparison<Term>>> {
+        let pair = self.amount(&it.greater, origin)?.zip(self.amount(&it.lesser, origin)?);
+        Ok(pair.map(|(greater, lesser)| Comparison { greater, lesser, margin: it.margin }))
+    }
+
+    pub fn atom(&self, formula: &Formula) -> Result<Option<AtomPattern>> {
         let origin = &formula.origin;
         Ok(match &formula.shape {
             Shape::Fact(predicate, args) => self.fact(*predicate, args, origin)?.map(Atom::Fact),
@@ -92,6 +120,11 @@ impl<'a> Scope<'a> {
             Shape::Delegated { by, goal, to } => {
                 let all = self.term(by, origin)?.zip(self.goal(goal)?).zip(self.term(to, origin)?);
                 all.map(|((by, goal), to)| Atom::Delegated { by, goal, to })
+            }
+            Shape::Compare(_) => {
+                let message = "a comparison can be tested but not made true; \
+                               write `set`, `add` or `subtract`";
+                self.draft.mistake(origin, message).map(|()| None)?
             }
             _ => {
                 let message = "this can be tested but not made true; \
@@ -107,6 +140,10 @@ impl<'a> Scope<'a> {
         }
         let mut literals = Vec::new();
         self.goal_literals(formula, &mut literals)?;
+        if literals.is_empty() {
+            self.draft.mistake(&formula.origin, "this is always so, and cannot be a goal")?;
+            return Ok(None);
+        }
         Ok(literals.into_iter().collect::<Option<_>>().map(GoalPattern::Literals))
     }
 
@@ -140,9 +177,26 @@ impl<'a> Scope<'a> {
                 let fact = self.fact(*predicate, args, origin)?;
                 literals.push(fact.map(|atom| Literal { atom, positive }));
             }
+            Shape::Compare(it) => {
+                let Some(it) = self.comparison(it, origin)? else {
+                    literals.push(None);
+                    return Ok(());
+                };
+                let literal = Encoder { world: &self.draft.world(), origin }.literal(&it);
+                match literal {
+                    Some(Ok(it)) => literals.push(Some(if positive { it } else { it.negated() })),
+                    Some(Err(always)) if always == positive => {}
+                    _ => {
+                        literals.push(None);
+                        let message = "a goal compares a number with a fixed amount that it can \
+                                       reach, as in `at_least(gold(who), 3)`";
+                        self.draft.mistake(origin, message)?;
+                    }
+                }
+            }
             _ => {
                 literals.push(None);
-                let message = "a goal is one or more facts, each with or without `no`, \
+                let message = "a goal is one or more facts, each with or without `no`, or comparisons, \
                                or else one goal variable";
                 self.draft.mistake(origin, message)?;
             }
@@ -156,24 +210,43 @@ impl<'a> Scope<'a> {
         args: &[Argument],
         origin: &Origin,
     ) -> Result<Option<Fact<Term>>> {
+        Ok(self.terms(args, origin)?.map(|args| Fact { predicate, args }))
+    }
+
+    fn terms(&self, args: &[Argument], origin: &Origin) -> Result<Option<Vec<Term>>> {
         let terms: Vec<_> = args.iter().map(|arg| self.term(arg, origin)).collect::<Result<_>>()?;
-        Ok(terms.into_iter().collect::<Option<_>>().map(|args| Fact { predicate, args }))
+        Ok(terms.into_iter().collect())
     }
 
     pub fn term(&self, argument: &Argument, origin: &Origin) -> Result<Option<Term>> {
         self.draft.spend(1)?;
         Ok(match argument {
             Argument::Thing(id) => Some(Term::Thing(*id)),
-            Argument::Variable(param) => self.variable(param, origin)?.map(Term::Variable),
+            Argument::Variable(param) => match &self.alias {
+                Some((own, term, from))
+                    if *own == **param && !self.params[*from..].contains(own) =>
+                {
+                    Some(*term)
+                }
+                _ => self.variable(param, origin)?.map(Term::Variable),
+            },
         })
     }
 
-    fn variable(&self, param: &Param, origin: &Origin) -> Result<Option<Variable>> {
+    pub fn variable(&self, param: &Param, origin: &Origin) -> Result<Option<Variable>> {
         let position = self.params.iter().rposition(|bound| bound == param);
         if position.is_none() {
             let Self { owner, .. } = self;
+            let declared = |it: &Param| match &it.domain {
+                Domain::Things(kinds) => {
+                    format!("`{} \"{}\"`", self.draft.world()[kinds[0]].name, it.name)
+                }
+                Domain::Goals => format!("`goal \"{}\"`", it.name),
+            };
+            let own = Vec::from_iter(self.params.iter().map(declared)).join(", ");
+            let has = if own.is_empty() { own } else { format!(" (it has {own})") };
             let message = format!(
-                "`{}` is not a variable of {owner}; list it there, or bind it with `every` or `some`",
+                "`{}` is not a variable of {owner}; list it there, or bind it with `every` or `some`{has}",
                 param.name
             );
             self.draft.mistake(origin, message)?;
@@ -181,7 +254,7 @@ impl<'a> Scope<'a> {
         Ok(position.map(Variable))
     }
 
-    fn within<T>(
+    pub fn within<T>(
         &mut self,
         params: &[Param],
         lower: impl FnOnce(&mut Self) -> Result<T>,
@@ -196,7 +269,7 @@ impl<'a> Scope<'a> {
 }
 
 /// A formula without the `no`s around it, and whether their number was even.
-fn signed(formula: &Formula) -> (&Formula, bool) {
+pub(super) fn signed(formula: &Formula) -> (&Formula, bool) {
     match &formula.shape {
         Shape::No(inner) => {
             let (inner, positive) = signed(inner);

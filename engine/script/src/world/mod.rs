@@ -5,8 +5,13 @@
 mod constrain;
 mod declare;
 mod draft;
+mod effects;
+mod exclusion;
+mod expect;
 mod formula;
 mod lower;
+mod number;
+mod rule;
 mod table;
 mod word;
 mod wording;
@@ -14,10 +19,27 @@ mod wording;
 use std::path::Path;
 
 use mlua::Lua;
-use storyloom_story::{Problems, World};
+use storyloom_story::{Problem, Problems, World};
 
-use crate::{Options, Sandbox, Script, Sources};
+use crate::{Options, Sandbox, Script, Sources, sandbox::Reusable};
 pub(crate) use draft::{Call, Draft};
+
+/// Words of the language that a script may well want for globals of its own.
+const COMMON_WORDS: [&str; 13] = [
+    "able",
+    "add",
+    "at_least",
+    "at_most",
+    "exactly",
+    "less_than",
+    "more_than",
+    "number",
+    "player",
+    "set",
+    "subtract",
+    "test",
+    "transfer",
+];
 
 /// The outcome of running a world's script.
 #[derive(Debug)]
@@ -37,6 +59,8 @@ pub fn load_world(script: &Script, options: &Options) -> Loaded {
     run(script, options, Draft::new(&title, &file), |lua, draft| {
         declare::install(lua, draft)?;
         formula::install(lua, draft)?;
+        number::install(lua, draft)?;
+        lua.set_app_data(Reusable(&COMMON_WORDS));
         constrain::install(lua, draft)
     })
 }
@@ -67,7 +91,11 @@ pub(crate) fn run(
         Ok(()) => sandbox.run(),
         Err(error) => Err(crate::sandbox::cannot_start(error)),
     };
-    let world = draft.finish(ran);
+    let completed = |()| {
+        rule::require_abilities(&draft)
+            .map_err(|error| Problem { message: error.to_string(), origin: None }.into())
+    };
+    let world = draft.finish(ran.and_then(completed));
     let draft = world.is_err().then(|| draft.world().clone());
     Loaded { world, draft, sources: sandbox.sources() }
 }

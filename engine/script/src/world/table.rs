@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use mlua::{Result, Table, Value};
-use storyloom_story::Param;
+use storyloom_story::{Param, Tag, Tags};
 
 use super::{draft::Call, word::Word};
 use crate::sandbox::unknown_keys;
@@ -40,15 +40,48 @@ impl Call<'_> {
         value: &Value,
         range: RangeInclusive<usize>,
     ) -> Result<Option<usize>> {
+        let range = *range.start() as i32..=*range.end() as i32;
+        Ok(self.integer(value, range)?.map(|it| it as usize))
+    }
+
+    pub fn integer(&self, value: &Value, range: RangeInclusive<i32>) -> Result<Option<i32>> {
         let wanted = format!("a whole number from {} to {}", range.start(), range.end());
         let Some(number) = value.as_number().or(value.as_integer().map(|it| it as f64)) else {
             return self.expected(&wanted, value);
         };
-        let whole = number as usize;
-        if whole as f64 != number || !range.contains(&whole) {
+        let whole = number as i32;
+        if f64::from(whole) != number || !range.contains(&whole) {
             return self.mistake(format!("expected {wanted}, but found {number}")).map(|()| None);
         }
         Ok(Some(whole))
+    }
+
+    /// What a table has under `tags`.
+    pub fn tags(&self, table: &Table) -> Result<Tags> {
+        const USAGE: &str = "tags with names, such as `tags = { animation = \"bow\" }`";
+        let (mut tags, given) = (Tags::new(), table.raw_get("tags")?);
+        let table = match &given {
+            Value::Nil => return Ok(tags),
+            Value::Table(table) => table,
+            other => return self.expected(USAGE, other).map(Option::unwrap_or_default),
+        };
+        for pair in table.pairs::<Value, Value>() {
+            let (name, value) = pair?;
+            let tag = match &value {
+                _ if !name.is_string() => self.expected(USAGE, &value)?,
+                Value::Boolean(flag) => Some(Tag::Flag(*flag)),
+                Value::Integer(whole) => Some(Tag::Whole(*whole)),
+                Value::Number(real) if real.is_finite() => Some(Tag::Real(*real)),
+                Value::String(_) => self.text(&value)?.map(Tag::Text),
+                other => {
+                    self.expected("text, a finite number, `true` or `false` for a tag", other)?
+                }
+            };
+            if let Some(tag) = tag {
+                tags.extend(self.name(&name)?.map(|name| (name, tag)));
+            }
+        }
+        Ok(tags)
     }
 
     /// The unnamed items of a table, whose named keys must be among `keys`.

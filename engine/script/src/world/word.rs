@@ -6,13 +6,15 @@ use mlua::{
     AnyUserData, MetaMethod, Result, UserData, UserDataFields, UserDataMethods, Value, Variadic,
 };
 use storyloom_story::{
-    ActionId, Domain, KindId, Param, PredicateId, StepPattern, ThingId, World, did_you_mean,
+    ActionId, Domain, KindId, NumberId, Param, PredicateId, Quantity, StepPattern, ThingId, World,
+    did_you_mean,
 };
 
 use super::{
     constrain, declare,
     draft::{Call, Draft},
-    formula::{self, Formula},
+    formula::{self, Argument, Formula},
+    number, rule, wording,
 };
 
 #[derive(Clone)]
@@ -22,7 +24,11 @@ pub(super) enum Word {
     /// Two variables with one name and domain are the same variable.
     Variable(Rc<Param>),
     Fact(PredicateId),
+    Number(NumberId),
+    Quantity(Rc<Quantity<Argument>>),
     Formula(Rc<Formula>),
+    /// Templates for when a condition holds.
+    Case(Rc<Formula>, Rc<[String]>),
     /// An action or a happening.
     Action(ActionId),
     Event(Rc<StepPattern>),
@@ -44,7 +50,9 @@ impl Word {
             Self::Variable(param) => Some(&param.name),
             Self::Fact(id) => Some(&world[*id].name),
             Self::Action(id) => Some(&world[*id].name),
-            Self::Formula(_) | Self::Event(_) | Self::Any | Self::Mistake => None,
+            Self::Number(id) => Some(&world[*id].name),
+            Self::Quantity(it) => Some(&world[it.number].name),
+            Self::Case(..) | Self::Formula(_) | Self::Event(_) | Self::Any | Self::Mistake => None,
         }
     }
 
@@ -55,6 +63,8 @@ impl Word {
             Self::Variable(param) if param.domain == Domain::Goals => "the goal",
             Self::Variable(_) => "the variable",
             Self::Fact(_) => "the fact",
+            Self::Number(_) | Self::Quantity(_) => "the number",
+            Self::Case(..) => "wording under `when`, which only an action's `says` can take",
             Self::Formula(_) => "a condition",
             Self::Action(_) => "the action",
             Self::Event(_) => "an event",
@@ -91,6 +101,27 @@ impl UserData for Handle {
         methods.add_meta_method(MetaMethod::Index, |lua, this, key: Value| {
             index(&this.draft.call(lua), &this.word, &key)
         });
+        let compare = "write `at_least(a, b)`, `at_most`, `more_than` or `less_than`";
+        for (method, sign, instead) in [
+            (MetaMethod::Lt, "`<` and `>`", compare),
+            (MetaMethod::Le, "`<=` and `>=`", compare),
+            (MetaMethod::Add, "`+` and `-`", "write `add(number, 1)` in `makes`"),
+            (MetaMethod::Sub, "`+` and `-`", "write `subtract(number, 1)` in `makes`"),
+        ] {
+            methods.add_meta_function(method, move |lua, (left, right): (Value, Value)| {
+                let handle = [&left, &right]
+                    .into_iter()
+                    .find_map(|it| it.as_userdata()?.borrow::<Self>().ok());
+                let Some(handle) = handle else { return Ok(Value::Nil) };
+                if matches!(handle.word, Word::Mistake) {
+                    return handle.draft.call(lua).value(Word::Mistake);
+                }
+                handle.draft.mistaken_word(
+                    lua,
+                    format!("Lua's {sign} cannot look into a world's number; {instead}"),
+                )
+            });
+        }
         methods.add_meta_method(MetaMethod::ToString, |_, this, ()| {
             let world = this.draft.world();
             Ok(this.word.name(&world).map_or_else(|| this.word.describe(&world), str::to_owned))
@@ -106,6 +137,15 @@ fn apply(call: &Call, word: &Word, args: &[Value]) -> Result<Option<Value>> {
         }
         (Word::Thing(id), [Value::Table(table)]) => {
             return declare::details(call, *id, table).map(|()| None);
+        }
+        (Word::Action(id), [Value::Table(table)]) => {
+            return rule::amend(call, *id, table).map(|()| None);
+        }
+        (Word::Fact(_) | Word::Number(_), [Value::Table(table)]) => {
+            return wording::amend(call, word, table).map(|()| None);
+        }
+        (Word::Number(id), args) => {
+            number::quantity(call, *id, args)?.map(|it| Word::Quantity(it.into()))
         }
         (Word::Kind(id), [name]) => declare::variable(call, name, Domain::Things(vec![*id]))?,
         (Word::Fact(id), args) => formula::fact(call, *id, args)?.map(Word::Formula),

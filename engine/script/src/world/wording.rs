@@ -1,12 +1,17 @@
 //! Templates and mentions: as a world declares them, and as a file of words gives them afterwards.
 
 use mlua::{Lua, LuaSerdeExt, Result, Table, Value};
-use storyloom_story::{Pronoun, ThingId, Wording, World, did_you_mean};
+use storyloom_story::{Case, Pronoun, ThingId, Wording, World, did_you_mean};
 
-use super::draft::{Call, Draft};
+use super::{
+    draft::{Call, Draft},
+    lower::Scope,
+    word::Word,
+};
 use crate::make_strict;
 
 pub(super) const FACT_KEYS: &[&str] = &["says", "says_not", "aims", "aims_not", "reads"];
+pub(super) const NUMBER_KEYS: &[&str] = &["says", "aims", "reads"];
 pub(super) const THING_KEYS: &[&str] = &["pronoun", "first", "later", "possessive"];
 
 /// What can be given words.
@@ -14,6 +19,8 @@ pub(super) const THING_KEYS: &[&str] = &["pronoun", "first", "later", "possessiv
 enum Sort {
     Action,
     Fact,
+    Number,
+    Ending,
     Thing,
 }
 
@@ -22,17 +29,21 @@ impl Sort {
         match self {
             Self::Action => world.actions.iter().map(|it| &*it.name).collect(),
             Self::Fact => world.predicates.iter().map(|it| &*it.name).collect(),
+            Self::Number => world.numbers.iter().map(|it| &*it.name).collect(),
+            Self::Ending => world.endings.iter().map(|it| &*it.name).collect(),
             Self::Thing => world.things.iter().map(|it| &*it.name).collect(),
         }
     }
 }
 
-/// `wording.action "name" { ... }`, and the same for a fact and a thing.
+/// `wording.action "name" { ... }`, and the same for each other sort.
 pub(super) fn install(lua: &Lua, draft: &Draft) -> Result<()> {
     let functions = lua.create_table()?;
     for (sort, word, keys) in [
         (Sort::Action, "action", &["says", "reads"][..]),
         (Sort::Fact, "fact", FACT_KEYS),
+        (Sort::Number, "number", NUMBER_KEYS),
+        (Sort::Ending, "ending", &["says"]),
         (Sort::Thing, "thing", THING_KEYS),
     ] {
         let begin = move |call: &Call, name: Value| {
@@ -72,26 +83,72 @@ fn find(call: &Call, sort: Sort, name: &str, what: &str) -> Result<Vec<usize>> {
 }
 
 fn give(call: &Call, sort: Sort, index: usize, table: &Table) -> Result<()> {
-    let given = Wording { origin: Some(call.origin.clone()), ..templates(call, table)? };
+    let mut given = Wording { origin: Some(call.origin.clone()), ..Wording::default() };
+    reword(call, table, &mut given, None)?;
     match sort {
         Sort::Action => call.draft.world().actions[index].wording = given,
         Sort::Fact => call.draft.world().predicates[index].wording = given,
+        Sort::Number => call.draft.world().numbers[index].wording = given,
+        Sort::Ending => call.draft.world().endings[index].says = given.says,
         Sort::Thing => mention(call, ThingId(index), table)?,
     }
     Ok(())
 }
 
-/// The templates in a declaration's table.
-pub(super) fn templates(call: &Call, table: &Table) -> Result<Wording> {
-    let list = |key| call.each(&call.one_or_more(table, key)?, Call::text);
-    Ok(Wording {
-        says: list("says")?,
-        says_not: list("says_not")?,
-        aims: list("aims")?,
-        aims_not: list("aims_not")?,
-        reads: list("reads")?,
-        ..Wording::default()
-    })
+/// `has { says = "{who} [carry] {item}" }`, for a fact or a number.
+pub(super) fn amend(call: &Call, word: &Word, table: &Table) -> Result<()> {
+    fn wording<'w>(world: &'w mut World, word: &Word) -> Option<&'w mut Wording> {
+        match word {
+            Word::Fact(id) => Some(&mut world.predicates[id.0].wording),
+            Word::Number(id) => Some(&mut world.numbers[id.0].wording),
+            _ => None,
+        }
+    }
+    let what = word.describe(&call.draft.world());
+    let keys = if let Word::Fact(_) = word { FACT_KEYS } else { NUMBER_KEYS };
+    if !call.items(table, &what, keys)?.is_empty() {
+        call.mistake(format!(
+            "{what} takes its arguments in `( )`, and only its wording in `{{ }}`"
+        ))?;
+    }
+    let mut new = wording(&mut call.draft.world(), word).cloned().unwrap_or_default();
+    reword(call, table, &mut new, None)?;
+    wording(&mut call.draft.world(), word).into_iter().for_each(|it| it.clone_from(&new));
+    Ok(())
+}
+
+/// Replaces each list of templates that a table has. With an action's `scope`, those of `says` may
+/// stand under `when`.
+pub(super) fn reword(
+    call: &Call,
+    table: &Table,
+    wording: &mut Wording,
+    scope: Option<&mut Scope>,
+) -> Result<()> {
+    let Wording { says, says_not, aims, aims_not, reads, cases, .. } = wording;
+    let mut conditional = Vec::new();
+    for (&key, list) in FACT_KEYS.iter().zip([says, says_not, aims, aims_not, reads]) {
+        if !table.contains_key(key)? {
+            continue;
+        }
+        list.clear();
+        cases.retain(|_| key != "says");
+        for item in call.one_or_more(table, key)? {
+            match Word::of(&item) {
+                Some(Word::Case(condition, says)) if key == "says" && scope.is_some() => {
+                    conditional.push((condition, says))
+                }
+                _ => list.extend(call.text(&item)?),
+            }
+        }
+    }
+    let Some(scope) = scope else { return Ok(()) };
+    for (condition, says) in conditional {
+        cases.extend(
+            scope.condition(&condition)?.map(|condition| Case { condition, says: says.to_vec() }),
+        );
+    }
+    Ok(())
 }
 
 /// Takes how a thing is mentioned from its table.

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::{Extents, Formula, Intention, Lit, Minds, Outcome, minds::Delegation};
-use crate::{Atom, Condition, Effect, Fact, Goal, Literal, Value};
+use crate::{Atom, Condition, Effect, Fact, Goal, Literal, Status, Value, World};
 
 /// The atoms met so far, numbered in that order.
 #[derive(Clone, Debug, Default)]
@@ -81,12 +81,13 @@ impl Atoms {
     /// The effects, grouped by the condition that each lies under.
     pub fn outcomes(
         &mut self,
+        world: &World,
         extents: &Extents,
         effects: &[Effect],
         scope: &mut Vec<Value>,
     ) -> Vec<Outcome> {
         let mut outcomes = vec![Outcome { condition: Formula::TRUE, lits: Vec::new() }];
-        self.gather(extents, effects, scope, 0, &mut outcomes);
+        self.gather(world, extents, effects, scope, 0, &mut outcomes);
         outcomes.retain(|outcome| !outcome.lits.is_empty());
         outcomes
     }
@@ -94,6 +95,7 @@ impl Atoms {
     /// Adds effects to the outcome at index `within`, and a new outcome for each condition.
     fn gather(
         &mut self,
+        world: &World,
         extents: &Extents,
         effects: &[Effect],
         scope: &mut Vec<Value>,
@@ -106,17 +108,22 @@ impl Atoms {
                     let literal = Literal { atom: atom.bind(scope), positive: *positive };
                     outcomes[within].lits.push(self.lit(literal));
                 }
-                Effect::Goal(goal) => outcomes[within].lits.push(self.lit(goal.goal(scope).into())),
+                Effect::Goal(goal) => {
+                    let literals = world.literals_for(&Status::Fact(goal.goal(scope)));
+                    outcomes[within]
+                        .lits
+                        .extend(literals.into_iter().map(|it| self.lit(it.into())));
+                }
                 Effect::When(condition, inner) => {
                     let condition = self.formula(extents, condition, true, scope);
                     let condition = Formula::all([outcomes[within].condition.clone(), condition]);
                     if condition != Formula::FALSE {
                         outcomes.push(Outcome { condition, lits: Vec::new() });
-                        self.gather(extents, inner, scope, outcomes.len() - 1, outcomes);
+                        self.gather(world, extents, inner, scope, outcomes.len() - 1, outcomes);
                     }
                 }
                 Effect::ForAll(params, inner) => extents.each(params, scope, &mut |scope| {
-                    self.gather(extents, inner, scope, within, outcomes);
+                    self.gather(world, extents, inner, scope, within, outcomes);
                 }),
             }
         }

@@ -72,7 +72,7 @@ impl<'w> Simulator<'w> {
     fn with(world: &'w World, rigid: &[bool]) -> Result<Self, Problem> {
         let extents = Extents::new(world);
         let mut atoms = Atoms::default();
-        let outcomes = atoms.outcomes(&extents, &world.start, &mut Vec::new());
+        let outcomes = atoms.outcomes(world, &extents, &world.start, &mut Vec::new());
         let ending = atoms.formula(&extents, &world.ending(), true, &mut Vec::new());
         let monitor = Monitor::new(&world.constraints, |it| {
             atoms.formula(&extents, it, true, &mut Vec::new())
@@ -136,7 +136,7 @@ impl<'w> Simulator<'w> {
 
     fn rule(&mut self, condition: &Condition, effects: &[Effect], scope: &mut Vec<Value>) -> Rule {
         let condition = self.atoms.formula(&self.extents, condition, true, scope);
-        Rule { condition, outcomes: self.atoms.outcomes(&self.extents, effects, scope) }
+        Rule { condition, outcomes: self.atoms.outcomes(self.world, &self.extents, effects, scope) }
     }
 
     /// The values that each parameter can take.

@@ -1,0 +1,11 @@
+//! Whole numbers as words.
+
+const WORDS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen \
+                     fourteen fifteen sixteen seventeen eighteen nineteen twenty";
+
+/// `three`, `minus two`, and above twenty, figures.
+pub fn word(value: i32) -> String {
+    let size = value.unsigned_abs();
+    let word = WORDS.split(' ').nth(size as usize).map_or(size.to_string(), str::to_owned);
+    if value < 0 { format!("minus {word}") } else { word }
+}
