@@ -4,7 +4,7 @@ use std::{env, path::Path, process::Command};
 
 use crate::{
     conforming::checks,
-    user::{User, example},
+    user::{User, example, library},
 };
 
 /// Runs a command in a folder of the user's. Cargo's work is kept from one run to the next.
@@ -70,13 +70,15 @@ fn a_bad_name_is_refused_and_nothing_is_written_over() {
 fn both_examples_pass_their_checks_and_join_compare_with_one_flag() {
     let user = with_ngram();
     user.run("plugins new chain --language python").exits(0);
-    succeeds(&user, ".", "cp chain/chain.py ngram");
+    succeeds(&user, ".", "cp chain/storyloom-chain.py ngram");
     let checked = user.run("plugins check ngram --json").exits(0);
     assert_eq!(checks(&checked, "passed").len(), 16);
 
     let small = "--set stories=12 --set items=2 --set rnn.epochs=1 --set rnn.hidden=8 \
                  --set rnn.embedding=8 --set rnn.layers=1";
-    let rows = user.run(&format!("eval compare --plugin-dir ngram --json {small}")).records();
+    user.write(format!("ngram/{}", library("junk")), "not a library");
+    let compared = user.run(&format!("eval compare --plugin-dir ngram --json {small}"));
+    let rows = compared.says("cannot be loaded as a plugin").records();
     for name in ["chain", "ngram"] {
         let own = Vec::from_iter(rows.iter().filter(|row| row["generator"] == name));
         assert_eq!(own.len(), 3, "{rows:#?}");

@@ -9,13 +9,16 @@ use storyloom_sdk::RequestKind;
 use super::{Session, arguments::read};
 
 impl Session<'_> {
-    /// The plugins of these names, or else those that the user has added.
+    /// The plugins of these names, or else those that the user has added and that load.
     pub(super) fn plugins(&self, lua: &Lua, names: Value) -> Result<Vec<Table>> {
         let names: Option<Vec<String>> = read(&names, "the argument of `plugins`")?;
-        // A table without the row that the user came for is of no use, so a broken one is an error.
+        let warn = |error| self.observer.log(&format!("warning: {error}"));
         let plugins: Vec<_> = self.perform(lua, || match names {
             Some(names) => names.iter().map(|name| self.engine.plugin(name)).collect(),
-            None => self.engine.added_plugins(self.observer)?.into_iter().collect(),
+            None => {
+                let added = self.engine.added_plugins(self.observer)?.into_iter();
+                Ok(added.filter_map(|plugin| plugin.map_err(warn).ok()).collect())
+            }
         })?;
         let abilities = [
             ("plans", RequestKind::Plan),
