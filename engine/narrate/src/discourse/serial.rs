@@ -26,7 +26,9 @@ pub fn instalment<'p>(
     let needs = plan.events.iter().flat_map(|event| &event.needs);
     let is_new = |need: &Literal| plan.events.iter().any(|it| it.changes.contains(need));
     let heard = needs.filter(|need| !is_new(need) && (earlier.has_heard)(need));
-    heard.filter_map(Truth::about_world).for_each(|truth| audience.assume(Belief::Holds(truth)));
+    for truth in heard.filter_map(Truth::about_world) {
+        audience.assume(fabula.count(truth, 0).unwrap_or(Belief::Holds(truth)));
+    }
 
     let mut goals = Vec::from_iter((0..plan.events.len()).map(Belief::Episode));
     if earlier.is_last {
