@@ -61,6 +61,7 @@ async fn tell(State(studio): State<Shared>, Sent(asked): Sent<Telling>) -> Resul
     let tell = Tell {
         count: counted("count", asked.count.unwrap_or(1), limits::COUNT)?,
         rules,
+        ending: None,
         constraints: Constraints { must, never, order, length: length.unwrap_or_default() },
         history: History::Steps(history),
         opening,
