@@ -221,7 +221,7 @@ impl Game {
         self.shelved = None;
     }
 
-    fn round<'a>(&'a self, draft: &'a mut Draft) -> Round<'a> {
+    pub(crate) fn round<'a>(&'a self, draft: &'a mut Draft) -> Round<'a> {
         let (stage, player) = (&*self.stage, self.player);
         Round { stage, player, draft, random: self.random(), budget: stage.budget }
     }

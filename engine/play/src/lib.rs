@@ -9,6 +9,7 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod aim;
 mod director;
 mod game;
 mod look;
@@ -20,6 +21,7 @@ mod telling;
 mod turn;
 mod why;
 
+pub use aim::Aim;
 pub use game::{Game, Outlook, characters};
 pub use look::Look;
 pub use moves::Move;

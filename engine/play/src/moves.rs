@@ -10,6 +10,7 @@ use storyloom_story::{
 
 use crate::{
     Game, Position,
+    director::Course,
     stage::{Machine, Outcome},
     turn::Reason,
 };
@@ -55,8 +56,16 @@ impl Game {
     }
 
     fn awaited(&self, machine: &mut Machine) -> Result<Option<Step>> {
-        let story = self.turn.director.story.as_ref().filter(|_| self.turn.ending.is_none());
-        let Some(story) = story else { return Ok(None) };
+        self.next_move(self.turn.director.story.as_ref(), machine)
+    }
+
+    /// The player's first step in a course that can be taken now.
+    pub(crate) fn next_move(
+        &self,
+        story: Option<&Course>,
+        machine: &mut Machine,
+    ) -> Result<Option<Step>> {
+        let Some(story) = story.filter(|_| self.turn.ending.is_none()) else { return Ok(None) };
         for (index, planned) in story.steps.iter().enumerate() {
             if planned.actors.contains(&self.player)
                 && story.can_lead_with(index, machine, self.position())?

@@ -220,10 +220,7 @@ impl View {
             Outlook::DeadEnd => (Status::DeadEnd, None),
             Outlook::Ended(ending) => (Status::Ended, Some(ending)),
         };
-        let ending = ending.map(|rank| {
-            let ending = &world.endings[rank];
-            EndingRecord { name: ending.name.clone(), rank, tags: ending.tags.clone() }
-        });
+        let ending = ending.map(|rank| EndingRecord::new(world, rank));
         Ok(Self {
             player: world[game.player()].name.clone(),
             turn: TurnRecord::new(game, game.turn()),
@@ -236,6 +233,14 @@ impl View {
     }
 }
 
+impl EndingRecord {
+    /// Names the ending with this index.
+    pub fn new(world: &World, rank: usize) -> Self {
+        let ending = &world.endings[rank];
+        Self { name: ending.name.clone(), rank, tags: ending.tags.clone() }
+    }
+}
+
 impl MoveRecord {
     fn new(world: &World, step: &Step, label: String) -> Self {
         Self { label, step: world.name_step(step), tags: world.tags_of(step) }
@@ -243,7 +248,8 @@ impl MoveRecord {
 }
 
 impl TurnRecord {
-    fn new(game: &Game, turn: &crate::Turn) -> Self {
+    /// Names a turn of this game.
+    pub fn new(game: &Game, turn: &crate::Turn) -> Self {
         let events = turn.events.iter().map(|event| EventRecord::new(game, event)).collect();
         Self { turn: turn.number, text: turn.text.clone(), events }
     }

@@ -1,6 +1,9 @@
 //! What the games of one world share, and the rules by which a position changes.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{
+    Arc, Mutex, PoisonError,
+    atomic::{AtomicU64, Ordering::Relaxed},
+};
 
 use self_cell::self_cell;
 use storyloom_narrate::{Narrator, Style};
@@ -17,6 +20,7 @@ pub struct Stage {
     pub(crate) planner: Arc<Generator>,
     pub(crate) params: Params,
     pub(crate) budget: u64,
+    pub(crate) spent: AtomicU64,
     pub(crate) rules: Rules,
     pub(crate) start: Position,
     world: Arc<World>,
@@ -91,12 +95,18 @@ impl Stage {
             })?;
         let start = start.expect("the machine has been built");
         let (params, machine) = (params.clone(), Mutex::new(machine));
-        Ok(Arc::new(Self { planner, params, budget, rules, start, world, machine }))
+        let spent = AtomicU64::new(0);
+        Ok(Arc::new(Self { planner, params, budget, spent, rules, start, world, machine }))
     }
 
     /// Its world.
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    /// The nodes that the planner has spent on all its games.
+    pub fn spent(&self) -> u64 {
+        self.spent.load(Relaxed)
     }
 
     /// Whether a condition with no free variable holds in a position of this stage.

@@ -1,5 +1,7 @@
 //! What the planner is asked, and how a turn's budget is shared among the questions.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use rand::{Rng, seq::SliceRandom};
 use storyloom_runtime::{Params, Replanned, Result};
 use storyloom_story::{Atom, Part, Rules, Situation, Step, Target, ground::State};
@@ -43,6 +45,17 @@ impl Director {
             }
         }
         Ok(())
+    }
+
+    /// A course to an ending, in which the player does anything. It is not adopted.
+    pub fn way_to(&self, ending: usize, round: &mut Round) -> Result<Option<Course>> {
+        if self.closed.contains(&ending) {
+            return Ok(None);
+        }
+        Ok(match ask(round, Target::Ending(ending), Part::Free, &[], round.budget)? {
+            Answer::Found(course) => Some(course),
+            Answer::Impossible | Answer::Unknown => None,
+        })
     }
 
     pub(super) fn is_out_of_reach(&self, ending: usize, round: &mut Round) -> Result<bool> {
@@ -135,6 +148,7 @@ fn ask(
     let params = Params { seed: round.random.next_u64(), ..stage.params.clone() };
     let (replanned, spent) = stage.planner.replan(&situation, share, &params)?;
     round.budget -= spent;
+    stage.spent.fetch_add(spent, Relaxed);
     match replanned {
         Replanned::Found(plan) => stage.with(|machine| {
             let course = Course::new(&plan, target, part, player, machine, now);

@@ -1,10 +1,9 @@
 //! Saves as files.
 
-use std::{fs, io::Write, path::Path};
+use std::{fs, path::Path};
 
-use storyloom_runtime::{Error, Result};
+use storyloom_runtime::{Error, Result, replace_file};
 use storyloom_text::read_text_up_to;
-use tempfile::NamedTempFile;
 
 use super::Save;
 
@@ -38,14 +37,7 @@ impl Save {
         }
         let text = serde_json::to_string(self).map_err(|it| Error::input(it.to_string()))? + "\n";
         fits(text.len())?;
-        let write = || {
-            let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-            let mut file = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-            file.write_all(text.as_bytes())?;
-            file.as_file().sync_all()?;
-            file.persist(&path).map(drop).map_err(|it| it.error)
-        };
-        write().map_err(Error::file(path))
+        replace_file(path, &text)
     }
 }
 

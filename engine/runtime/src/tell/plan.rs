@@ -59,7 +59,7 @@ impl Generator {
     }
 
     /// One call to the planner, within a budget of nodes. `each` says whether more plans are wanted.
-    pub(super) fn search(
+    pub fn search(
         &self,
         world: &World,
         tell: &Tell,
