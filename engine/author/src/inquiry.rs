@@ -192,7 +192,7 @@ fn survey(
 }
 
 /// The settings' generator if it plans, and otherwise the default.
-fn planner(engine: &Engine, world: &World) -> Result<Generator> {
+pub(crate) fn planner(engine: &Engine, world: &World) -> Result<Generator> {
     let open = |settings: &Settings| engine.open(settings.generator(), Some(world.clone().into()));
     let chosen = open(engine.settings()).ok().filter(Generator::plans);
     chosen.map_or_else(|| open(&Settings::default()), Ok)

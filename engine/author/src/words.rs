@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 use storyloom_narrate::{Glossary, Mention};
 use storyloom_story::{
-    Action, Condition, Demand, Domain, Fact, Goal, KindId, Literal, Moment, Param, Predicate, Step,
-    StepPattern, ThingId, Value, Wording, World, ground::Extents,
+    Action, Atom, Condition, Demand, Domain, Fact, Goal, KindId, Literal, Moment, Param, Predicate,
+    Step, StepPattern, ThingId, Value, Wording, World, ground::Extents,
 };
 
 use crate::outlook::{Conjunct, Lack, Pattern, Range, Relation};
@@ -110,15 +110,28 @@ impl<'w> Words<'w> {
     }
 
     /// `"Ada poisons the lord"`
-    pub fn event(&self, StepPattern { action, args }: &StepPattern) -> String {
-        let words = self.glossary.event(*action, &self.arguments(&self.world[*action], args));
+    pub fn event(&self, pattern: &StepPattern) -> String {
+        self.clause(pattern, quoted)
+    }
+
+    /// `Ada poisons the lord`
+    pub fn step(&self, step: &Step) -> String {
+        self.clause(&shared(step, []), |words| words)
+    }
+
+    fn clause(
+        &self,
+        StepPattern { action, args }: &StepPattern,
+        set: fn(String) -> String,
+    ) -> String {
+        let words = set(self.glossary.event(*action, &self.arguments(&self.world[*action], args)));
         let goals = Vec::from_iter(args.iter().filter_map(|arg| match arg {
             Some(Value::Goal(goal)) => Some(self.literal(goal)),
             _ => None,
         }));
         match goals.is_empty() {
-            true => quoted(words),
-            false => format!("{} with the goal {}", quoted(words), list(goals, "and")),
+            true => words,
+            false => format!("{words} with the goal {}", list(goals, "and")),
         }
     }
 
@@ -141,10 +154,21 @@ impl<'w> Words<'w> {
     pub fn moment(&self, moment: &Moment) -> String {
         match moment {
             Moment::Event(pattern) => self.event(pattern),
-            Moment::State(condition) => self
-                .facts(&Conjunct::split(condition, true, 0))
-                .unwrap_or_else(|| "a certain state".to_owned()),
+            Moment::State(condition) => {
+                self.state(condition).unwrap_or_else(|| "a certain state".to_owned())
+            }
         }
+    }
+
+    /// A condition with no free variable, if it is plain facts.
+    pub fn state(&self, condition: &Condition) -> Option<String> {
+        self.facts(&Conjunct::split(condition, true, 0))
+    }
+
+    /// A literal, unless it is about a mind.
+    pub fn fact(&self, Literal { atom, positive }: &Literal) -> Option<String> {
+        let Atom::Fact(fact) = atom else { return None };
+        Some(self.literal(&Literal { atom: fact.clone(), positive: *positive }))
     }
 
     /// What follows "the constraint that".

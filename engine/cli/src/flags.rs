@@ -185,6 +185,15 @@ impl Shaping {
     }
 }
 
+/// For a command that plays games.
+#[derive(Args)]
+pub struct Budget {
+    /// The nodes that the planner may expand in one turn
+    #[arg(long = "budget", value_name = "NODES", default_value_t = storyloom_play::Stage::BUDGET)]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
+    pub nodes: u64,
+}
+
 #[derive(Args)]
 pub struct Choosing {
     /// A model's folder, or the name of a plugin that needs no model

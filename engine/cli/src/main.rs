@@ -28,6 +28,8 @@ enum Command {
     Check(check::Args),
     /// Play one character of a world, while the others act on their own motives
     Play(commands::play::Args),
+    /// Write a world's stories as JSON, or as a branching story in ink or Twee
+    Export(commands::export::Args),
     /// List a story's QUEST questions and answers, answer one, or draw its structure
     Quest(quest::Args),
     /// Show what a corpus holds and how it is read, or split it
@@ -74,6 +76,7 @@ fn main() -> ExitCode {
         Command::Tell(args) => tell::run(&args, console),
         Command::Check(args) => check::run(&args, console),
         Command::Play(args) => commands::play::run(&args, console),
+        Command::Export(args) => commands::export::run(&args, console),
         Command::Quest(args) => quest::run(&args, console),
         Command::Corpus(args) => corpus::run(&args, console),
         Command::Train(args) => train::run(&args, console),

@@ -5,6 +5,7 @@ pub mod completions;
 pub mod corpus;
 pub mod embed;
 pub mod eval;
+pub mod export;
 pub mod new;
 pub mod play;
 pub mod plugins;

@@ -21,7 +21,7 @@ use storyloom_story::Rules;
 
 use crate::{
     console::Console,
-    flags::{self, Calling, Choosing, Wording},
+    flags::{self, Budget, Calling, Choosing, Wording},
     watch,
 };
 
@@ -42,10 +42,8 @@ pub struct Args {
     /// Replay the game whenever the world is saved [default: at a terminal, if the world is a file]
     #[arg(long)]
     watch: bool,
-    /// The nodes that the planner may expand in one turn
-    #[arg(long, value_name = "NODES", default_value_t = Stage::BUDGET)]
-    #[arg(value_parser = clap::value_parser!(u64).range(1..=1_000_000_000))]
-    budget: u64,
+    #[command(flatten)]
+    budget: Budget,
     /// The problem file of a PDDL domain
     #[arg(long, value_name = "FILE")]
     problem: Option<PathBuf>,
@@ -154,7 +152,7 @@ impl Args {
         let style = engine.style(None, &sandbox, sources);
         let planner = engine.open(engine.settings().generator(), Some(Arc::new(opened.world?)))?;
         let params = Params { style: Some(style?), ..self.calling.params(engine) };
-        Stage::new(Arc::new(planner), &params, self.budget)
+        Stage::new(Arc::new(planner), &params, self.budget.nodes)
     }
 }
 
