@@ -83,6 +83,9 @@ pub fn accepted(accepts: &OptionType) -> String {
             format!("a number from {min} to {max}")
         }
         OptionType::Choice { choices } => format!("one of {}", choices.join(", ")),
+        OptionType::List { choices } => {
+            format!("any of {}, with commas between", choices.join(", "))
+        }
         OptionType::Text => "any text".to_owned(),
     }
 }
@@ -157,6 +160,9 @@ pub(crate) fn find<'a>(specs: &'a [OptionSpec], name: &str) -> Option<&'a Option
 fn convert(value: &OptionValue, accepts: &OptionType) -> Option<OptionValue> {
     let text = value.to_string();
     let word = text.trim().to_lowercase();
+    let choose = |choices: &[String], word: &str| {
+        choices.iter().find(|choice| choice.to_lowercase() == word).cloned()
+    };
     Some(match accepts {
         OptionType::Boolean => OptionValue::Boolean(word.parse().ok()?),
         OptionType::Integer { min, max } => {
@@ -165,8 +171,11 @@ fn convert(value: &OptionValue, accepts: &OptionType) -> Option<OptionValue> {
         OptionType::Number { min, max } => {
             OptionValue::Number(word.parse().ok().filter(|x| (*min..=*max).contains(x))?)
         }
-        OptionType::Choice { choices } => {
-            OptionValue::Text(choices.iter().find(|choice| choice.to_lowercase() == word)?.clone())
+        OptionType::Choice { choices } => OptionValue::Text(choose(choices, &word)?),
+        OptionType::List { choices } => {
+            let words = word.split([',', '+', ' ']).filter(|word| !word.is_empty());
+            let chosen: Option<Vec<_>> = words.map(|word| choose(choices, word)).collect();
+            OptionValue::Text(chosen?.join(","))
         }
         OptionType::Text => OptionValue::Text(text),
     })
@@ -208,6 +217,14 @@ mod tests {
             ("shortest", Text(" TRUE".into())),
         ];
         assert_eq!(check(&given).unwrap(), [Integer(3), Number(2.0), Boolean(true)]);
+    }
+
+    #[test]
+    fn a_list_takes_only_its_own_words() {
+        let list = OptionType::List { choices: vec!["clause".into(), "story".into()] };
+        let read = |text: &str| convert(&Text(text.into()), &list);
+        assert_eq!(read(" Story, clause,"), Some(Text("story,clause".into())));
+        assert_eq!(read("story,../clause"), None);
     }
 
     #[test]

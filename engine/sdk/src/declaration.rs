@@ -107,7 +107,12 @@ pub enum OptionType {
         /// The words.
         choices: Vec<String>,
     },
-    /// Any text.
+    /// Any number of a few words. The plugin gets them with commas between.
+    List {
+        /// The words.
+        choices: Vec<String>,
+    },
+    /// Any text. It may be a path or an address, so no world or protocol can set it.
     Text,
 }
 
@@ -121,7 +126,7 @@ pub enum OptionValue {
     Integer(i64),
     /// For [`OptionType::Number`].
     Number(f64),
-    /// For [`OptionType::Choice`] and [`OptionType::Text`].
+    /// For the other types.
     Text(String),
 }
 

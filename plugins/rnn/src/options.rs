@@ -104,6 +104,7 @@ pub fn declare() -> Vec<OptionSpec> {
     let whole = |min, max| OptionType::Integer { min, max };
     let number = |min, max| OptionType::Number { min, max };
     let choice = |words: &str| OptionType::Choice { choices: words.split(' ').map(Into::into).collect() };
+    let list = |words: &str| OptionType::List { choices: words.split(' ').map(Into::into).collect() };
     let auto = || Some(Text("auto".into()));
     let option = |requests: &[RequestKind], name: &str, accepts, default, help: &str| {
         OptionSpec { name: name.into(), accepts, default, help: help.into(), requests: requests.into() }
@@ -118,7 +119,7 @@ pub fn declare() -> Vec<OptionSpec> {
     };
     vec![
         train("unit", choice("word char token"), None, "What a token is: a word (the default), a character, or whatever stands between spaces"),
-        train("marks", OptionType::Text, None, "The ends that are tokens: none, or any of clause,sentence,paragraph,story; by default sentence,story"),
+        train("marks", list("none clause sentence paragraph story"), None, "The ends that are tokens; by default sentence,story"),
         option(&[Train, Score, Embed], "direction", choice("forward reverse both"), None, "Which way stories are read; by default forward. --before needs reverse, and a gap both"),
         train("names", choice("auto on off"), auto(), "Whether characters' names become slots that the writer's cast fills"),
         sized("vocabulary", whole(1, 250_000), "Most words and punctuation marks to know"),

@@ -60,6 +60,5 @@ fn a_training_that_hangs_or_fails_holds_nothing_up_and_leaves_no_model() {
     for plugin in ["ipocl", "mine/libstoryloom_parrot.so"] {
         train(client, &[("plugin", plugin)], file).refuses(422, "`plugin` is one of");
     }
-    let marks = [("plugin", "rnn"), ("options", r#"{"marks": "none"}"#)];
-    train(client, &marks, file).refuses(422, "free text");
+    parrot(r#"{"squawk": "x"}"#).refuses(422, "free text");
 }

@@ -65,19 +65,11 @@ impl Session<'_> {
     }
 
     /// Free text can be a path or an address, through which a protocol would leave its sandbox.
-    /// Where the option's help shows a list such as `a,b,c`, a list of the help's words is neither.
     fn refuse_free_text(&self, plugin: &Plugin, option: &Assignment) -> Result<()> {
         let Declaration { name: plugin, options: specs, .. } = plugin.declaration();
         let value = option.value.to_string();
         let is_free = |spec: &&OptionSpec| {
-            let is_listed = |word| {
-                spec.help
-                    .split([' ', ',', ';', ':'])
-                    .any(|it| it == word && it.chars().all(char::is_alphabetic))
-            };
-            let takes_list = spec.help.split(' ').any(|it| it.trim_matches(',').contains(','));
             spec.accepts == OptionType::Text
-                && !(takes_list && value.split(',').all(|word| !word.is_empty() && is_listed(word)))
                 && check_options(plugin, slice::from_ref(spec), [option]).is_ok()
         };
         match specs.iter().find(is_free) {

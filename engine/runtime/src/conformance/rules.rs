@@ -49,7 +49,7 @@ fn option(spec: &OptionSpec) -> Option<String> {
     let is_empty = match &spec.accepts {
         OptionType::Integer { min, max } => min > max,
         OptionType::Number { min, max } => min > max,
-        OptionType::Choice { choices } => choices.is_empty(),
+        OptionType::Choice { choices } | OptionType::List { choices } => choices.is_empty(),
         OptionType::Boolean | OptionType::Text => false,
     };
     if is_empty {
@@ -58,7 +58,10 @@ fn option(spec: &OptionSpec) -> Option<String> {
         return Some("has no `help`".to_owned());
     }
     let value = spec.default.clone()?;
-    let is_text = matches!(spec.accepts, OptionType::Choice { .. } | OptionType::Text);
+    let is_text = matches!(
+        spec.accepts,
+        OptionType::Choice { .. } | OptionType::List { .. } | OptionType::Text
+    );
     let is_quoted_rightly = is_text == matches!(value, OptionValue::Text(_));
     let default = Assignment { name: spec.name.clone(), value, origin: None };
     let is_taken = check_options("", std::slice::from_ref(spec), [&default]).is_ok();

@@ -145,7 +145,7 @@ pub fn odd(plugin: &Declaration) -> Vec<Sample> {
             OptionType::Boolean => [false, true].map(OptionValue::Boolean).into(),
             OptionType::Integer { min, .. } => vec![OptionValue::Integer(*min)],
             OptionType::Number { min, .. } => vec![OptionValue::Number(*min)],
-            OptionType::Choice { choices } => {
+            OptionType::Choice { choices } | OptionType::List { choices } => {
                 choices.iter().cloned().map(OptionValue::Text).collect()
             }
             OptionType::Text => Vec::new(),

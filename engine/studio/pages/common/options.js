@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 /**
  * @typedef {object} Option
  * @property {string} name
- * @property {"boolean" | "integer" | "number" | "choice"} type
+ * @property {"boolean" | "integer" | "number" | "choice" | "list"} type
  * @property {string} help
  * @property {string | number | boolean | null} default
  * @property {number} [min]
@@ -61,6 +61,7 @@ function control({ name, type, min, max, choices = ["true", "false"], default: u
     const step = type === "integer" ? 1 : "any";
     return h("input", { name, type: "number", min, max, step, placeholder });
   }
+  if (type === "list") return h("input", { name, placeholder: `Any of ${choices.join(", ")}` });
   const others = choices.map((choice) => h("option", {}, choice));
   return h("select", { name }, h("option", { value: "" }, placeholder), ...others);
 }
