@@ -1,7 +1,7 @@
 -- In one world, how do a planner, an RNN and retrieval compare?
 -- The planner tells stories and the other two learn from some. Then all three tell new stories,
 -- finish openings that none of those had, and suggest next sentences.
--- Any plugin that the user has added joins them.
+-- Any plugin that `--plugin-dir` gives joins them.
 
 local baselines, plots = require "baselines", require "plots"
 
@@ -10,7 +10,7 @@ local set = options {
   stories = { default = 200, min = 3, help = "How many stories the planner tells, to train on or hold out" },
   items = { default = 30, min = 2, help = "The most items in each table" },
   opening = { default = 6, min = 1, help = "How many steps a held-out opening has" },
-  with = { default = "", help = "The other plugins, with commas between, or none; by default all that you added" },
+  with = { default = "", help = "The other plugins, with commas between, or none; by default those of --plugin-dir" },
 }
 
 local names = {}

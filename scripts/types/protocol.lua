@@ -61,7 +61,7 @@ function generator(name, world) end
 ---@field embeds boolean
 ---@field trains boolean
 
----Describes the plugins of these names or, with none, those that the user has added to the bundled ones.
+---Describes the plugins of these names or, with none, those that `--plugin-dir` adds to the bundled ones.
 ---@param names? string[]
 ---@return Plugin[]
 function plugins(names) end

@@ -74,7 +74,7 @@ fn failed_training_a_crash_on_loading_and_a_wrong_plan_are_findings() {
     let checked = user.run("plugins check mine --set then=panic").exits(1);
     checked.prints("panicked: saw the cat").prints("skipped  seeds: it rests on training");
     user.install_plotter("fragile", "plotter", &["FRAGILE"]);
-    user.run("plugins check fragile").exits(1).prints("loading: it crashed");
+    user.run("plugins check fragile").exits(1).prints("it crashed as it loaded");
     user.install_plotter("stubborn", "plotter", &[&walk("the mill", "the fair")]);
     user.run("plugins check stubborn").exits(1).prints("does not begin with the history");
 }

@@ -44,10 +44,15 @@ fn only_the_plugin_in_use_is_loaded() {
     let user = User::new();
     let planner = path(&user, "", "ipocl");
     let cache = planner.parent().unwrap();
-    fs::remove_dir_all(cache).unwrap();
-    user.write(format!("mine/{}", library("junk")), "not a library");
-    user.run("tell fair.lua --plugin-dir mine").exits(0);
-    assert_eq!(user.list(cache), [planner.file_name().unwrap().to_str().unwrap()]);
+    user.write("mine/storyloom-spy.py", "open('started', 'w')");
+    user.install_plotter("mine", "fragile", &["FRAGILE"]);
+    let flags = "fair.lua --plugin-dir mine";
+    for command in ["tell", "check", "suggest --world", "play --as Ada"] {
+        fs::remove_dir_all(cache).unwrap();
+        let run = user.run(&format!("{command} {flags}")).exits(0);
+        assert_eq!(user.list(cache), [planner.file_name().unwrap().to_str().unwrap()]);
+        assert!(!user.path("started").exists() && !run.err.contains("fragile"), "{run:#?}");
+    }
 }
 
 #[test]
@@ -141,6 +146,7 @@ fn each_file_that_is_no_plugin_is_named_and_the_others_still_load() {
     assert!(std::process::Command::new("mkfifo").arg(pipe).status().unwrap().success());
     user.install_plotter("mine", "future", &["ABI=99"]);
     user.install_plotter("mine", "shy", &["ENTRY=something_else"]);
+    user.install_plotter("mine", "fragile", &["FRAGILE"]);
 
     let listed = user.run("plugins --json --plugin-dir mine").exits(1);
     assert_eq!(listed.out.lines().count(), 5, "{listed:#?}");
@@ -151,6 +157,7 @@ fn each_file_that_is_no_plugin_is_named_and_the_others_still_load() {
         ("pipe", "it is not a plain file"),
         ("renamed", "it calls itself `parrot`"),
         ("future", "it was built for plugin ABI 99"),
+        ("fragile", "it crashed as it loaded (signal: 6"),
         ("shy", "it does not export `storyloom_plugin`"),
     ];
     for (name, cause) in causes {

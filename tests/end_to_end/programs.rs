@@ -4,13 +4,13 @@ use std::{fs, os::unix::fs::PermissionsExt};
 
 use crate::user::{User, example};
 
-pub const CHAIN: &str = include_str!("../../examples/generators/chain.py");
+pub const CHAIN: &str = include_str!("../../engine/bundle/starter/chain.py");
 const WORKERS: &str = include_str!("../../docs/workers.md");
 
 /// A user whose script, which has no executable bit, is called `chain`.
 fn user(script: &str) -> User {
     let mut user = User::new();
-    user.write("mine/chain.py", script);
+    user.write("mine/storyloom-chain.py", script);
     user.environment.push(("STORYLOOM_PLUGIN_DIRS", "mine".into()));
     user
 }
@@ -31,7 +31,8 @@ fn a_script_is_listed_trains_and_tells_also_as_windows_saves_it() {
 fn the_manuals_worker_scores_and_passes_its_check() {
     let user = User::new();
     user.write("mine/brevity.py", example(WORKERS, "A program as a generator"));
-    let scored = user.run("score --plugin-dir mine -g brevity tales.jsonl --json").record();
+    let scored =
+        user.run("score --plugin-dir mine/brevity.py -g brevity tales.jsonl --json").record();
     assert_eq!(scored["score"], -17.0);
     user.run("plugins check mine/brevity.py").exits(0);
 }
@@ -55,18 +56,32 @@ fn a_traceback_reaches_the_user_whether_or_not_the_script_survives() {
 fn a_stray_print_and_a_wrong_name_are_explained() {
     let user = user(&format!("print('hello')\n{CHAIN}"));
     user.run("plugins").exits(1).says("\"hello\"").says("print to standard error instead");
-    user.write("mine/chain.py", CHAIN.replace("\"name\": name", "\"name\": \"other\""));
-    user.run("plugins").exits(1).says("so its file must be called other.py");
+    user.write("mine/storyloom-chain.py", CHAIN.replace("\"name\": name", "\"name\": \"other\""));
+    user.run("plugins").exits(1).says("so its file must be called storyloom-other.py");
 }
 
 #[test]
-fn listing_starts_no_program_that_is_not_a_worker_and_names_the_second_of_a_name() {
+fn only_a_program_with_the_prefix_is_started_and_the_second_of_a_name_is_named() {
     let user = user(CHAIN);
-    user.write("mine/helpers.py", "open('ran', 'w')");
+    for module in ["helpers", "rnn"] {
+        user.write(format!("mine/{module}.py"), "declaration = open('ran', 'w')");
+    }
     user.write("mine/deploy.sh", "#!/bin/sh\ntouch ran\n");
-    user.write("mine/storyloom-chain.py", CHAIN);
+    user.write("mine/storyloom_chain.py", CHAIN);
     fs::set_permissions(user.path("mine/deploy.sh"), PermissionsExt::from_mode(0o755)).unwrap();
-    let listed = user.run("plugins").exits(0).says("deploy.sh is not started");
-    listed.says("storyloom-chain.py is not used: ").says("chain.py comes first as `chain`");
+    let listed = user.run("plugins").exits(0).says("deploy.sh and 2 more files there are passed");
+    listed.says("storyloom_chain.py is not used: ").says("chain.py comes first as `chain`");
+    for command in ["suggest -g helpers", "train helpers tales.jsonl --out model"] {
+        user.run(command).exits(1).says("helpers.py is passed over").says("storyloom-NAME");
+    }
     assert!(!user.path("ran").exists());
+}
+
+#[test]
+fn a_protocol_gets_the_plugins_of_the_command_line_and_not_those_that_are_only_installed() {
+    let user = user(CHAIN);
+    user.write("new/storyloom-fresh.py", CHAIN);
+    user.write("list.lua", "for _, it in ipairs(plugins()) do print('got ' .. it.name) end");
+    let listed = user.run("eval list.lua --plugin-dir new").says("got fresh");
+    assert!(!listed.says("left out unless you name them: chain").err.contains("got chain"));
 }

@@ -97,12 +97,12 @@ fn a_request_ends_on_the_build_that_it_began_with() {
     impl Observer for Rebuilder<'_> {
         fn progress(&self, _: &Progress) {
             let loud = CHAIN.replace("\"text\": text,", "\"text\": text and 'Oh! ' + text,");
-            self.0.write("mine/chain.py", loud);
+            self.0.write("mine/storyloom-chain.py", loud);
             self.1.refresh_plugins(&Silent);
         }
     }
     let user = User::new();
-    user.write("mine/chain.py", CHAIN);
+    user.write("mine/storyloom-chain.py", CHAIN);
     user.write("one.txt", "She sang.");
     user.run("train chain one.txt --out model --plugin-dir mine").exits(0);
     let engine = engine(&user);
@@ -114,7 +114,7 @@ fn a_request_ends_on_the_build_that_it_began_with() {
     assert_eq!(told, ["She sang.", "She sang.", "Oh! She sang."]);
 
     // A new worker of a script that has since been broken runs the last good one.
-    user.write("mine/chain.py", "declaration(");
+    user.write("mine/storyloom-chain.py", "declaration(");
     assert!(engine.refresh_plugins(&Silent).is_empty());
     let mut said = String::new();
     let another = open(&engine, &user);

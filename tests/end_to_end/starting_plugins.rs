@@ -67,19 +67,21 @@ fn a_bad_name_is_refused_and_nothing_is_written_over() {
 }
 
 #[test]
-fn both_examples_pass_their_checks_and_join_compare_with_one_flag() {
+fn the_examples_pass_their_checks_and_join_compare_with_one_flag() {
     let user = with_ngram();
     user.run("plugins new chain --language python").exits(0);
     succeeds(&user, ".", "cp chain/storyloom-chain.py ngram");
+    let lookup = include_str!("../../examples/generators/storyloom-lookup.py");
+    user.write("ngram/storyloom-lookup.py", lookup);
     let checked = user.run("plugins check ngram --json").exits(0);
-    assert_eq!(checks(&checked, "passed").len(), 16);
+    assert_eq!(checks(&checked, "passed").len(), 24);
 
     let small = "--set stories=12 --set items=2 --set rnn.epochs=1 --set rnn.hidden=8 \
                  --set rnn.embedding=8 --set rnn.layers=1";
     user.write(format!("ngram/{}", library("junk")), "not a library");
     let compared = user.run(&format!("eval compare --plugin-dir ngram --json {small}"));
     let rows = compared.says("cannot be loaded as a plugin").records();
-    for name in ["chain", "ngram"] {
+    for name in ["chain", "lookup", "ngram"] {
         let own = Vec::from_iter(rows.iter().filter(|row| row["generator"] == name));
         assert_eq!(own.len(), 3, "{rows:#?}");
         assert!(own.iter().all(|row| row["failed"] == 0 && row["length"].as_f64() > Some(0.0)));

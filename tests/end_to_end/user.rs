@@ -7,6 +7,7 @@ use std::{
     },
     fs,
     io::{BufRead, BufReader, Read},
+    os::unix::process::ExitStatusExt,
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
     sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel},
@@ -228,7 +229,11 @@ impl Running {
     }
 
     pub fn ctrl_c(&self) {
-        let kill = format!("kill -INT {}", self.child.id());
+        self.signal("INT");
+    }
+
+    pub fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     }
 
@@ -245,7 +250,8 @@ impl Running {
     pub fn finish(mut self) -> Output {
         let deadline = Instant::now() + PATIENCE;
         while self.receive(deadline) {}
-        self.output.code = self.child.wait().unwrap().code();
+        let status = self.child.wait().unwrap();
+        (self.output.code, self.output.signal) = (status.code(), status.signal());
         self.output.clone()
     }
 
@@ -281,6 +287,7 @@ impl Drop for Running {
 #[derive(Clone, Debug, Default)]
 pub struct Output {
     code: Option<i32>,
+    pub signal: Option<i32>,
     pub out: String,
     pub err: String,
 }

@@ -77,9 +77,8 @@ pub fn new_plugin(folder: &Path, language: Language) -> Result<Vec<String>> {
             (files, Some(build), library, notes)
         }
         Language::Python => {
-            // Python would import a `random.py` in place of its own.
             let script = format!("storyloom-{name}.py");
-            let source = include_str!("../../../examples/generators/chain.py");
+            let source = include_str!("../starter/chain.py");
             (vec![file(&script, source)], None, script, "It needs Python 3.10 or later.")
         }
     };

@@ -14,11 +14,11 @@ use storyloom_runtime::{Error, Observer, Result};
 use storyloom_script::Options;
 use storyloom_sdk::Progress;
 
-use crate::{progress::Meter, report::INTERRUPTED};
+use crate::{progress::Meter, report::INTERRUPTED, signals};
 
 /// Whether work is under way that Ctrl-C should ask to stop. Otherwise it ends the process.
 static PATIENT: AtomicBool = AtomicBool::new(false);
-/// When Ctrl-C was first pressed.
+/// When Ctrl-C was first pressed. SIGTERM counts as that.
 static CTRL_C: OnceLock<Instant> = OnceLock::new();
 /// A repeat this soon is the same request: `timeout` signals both the process and its group.
 const ECHO: Duration = Duration::from_secs(1);
@@ -36,14 +36,14 @@ impl Console {
         let stop = Arc::<AtomicBool>::default();
         let console = Self { meter: Mutex::new(Meter::new()), closed: OnceLock::new(), stop };
         let stop = console.stop.clone();
-        // Should this fail, Ctrl-C ends the process as it does any other.
-        let _ = ctrlc::set_handler(move || {
+        signals::listen(move || {
             let repeated = CTRL_C.get().map(Instant::elapsed);
             if repeated.is_some_and(|after| after < ECHO) {
                 return;
             }
             CTRL_C.get_or_init(Instant::now);
             if repeated.is_some() || !PATIENT.load(SeqCst) {
+                signals::obey_termination();
                 std::process::exit(INTERRUPTED.into());
             }
             stop.store(true, SeqCst);

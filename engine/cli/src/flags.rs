@@ -13,6 +13,8 @@ use storyloom_runtime::{
 use storyloom_script::Options;
 use storyloom_text::{Corpus, Encoding, Format, Layout, Separator, read_standard_input, read_text};
 
+use crate::commands::worker::workers;
+
 /// An engine with the stock bundle. `flags` come before the environment and the settings files.
 pub fn engine(flags: Settings) -> Result<Engine> {
     Ok(Engine::new(storyloom_bundle::BUNDLE, flags.load(None)?))
@@ -74,7 +76,14 @@ impl Gathering {
 pub struct Loading {
     /// Look for plugins here first; may be repeated
     #[arg(long, value_name = "DIR")]
-    pub plugin_dir: Vec<PathBuf>,
+    plugin_dir: Vec<PathBuf>,
+}
+
+impl Loading {
+    pub fn settings(&self) -> Settings {
+        let (plugin_dirs, probe) = (self.plugin_dir.clone(), workers(None).ok());
+        Settings { plugin_dirs, probe, ..Settings::default() }
+    }
 }
 
 /// For a command that calls a generator.
@@ -104,8 +113,8 @@ impl Calling {
             seed: self.seed,
             time_limit: self.time_limit,
             device: self.device,
-            plugin_dirs: self.loading.plugin_dir.clone(),
-            ..self.reading.settings()
+            encoding: self.reading.encoding,
+            ..self.loading.settings()
         };
         for assignment in &self.set {
             if let Some((plugin, name)) = assignment.name.split_once('.') {

@@ -6,6 +6,7 @@ mod console;
 mod flags;
 mod progress;
 mod report;
+mod signals;
 mod watch;
 
 use std::process::ExitCode;
@@ -68,7 +69,7 @@ fn main() -> ExitCode {
     let command = Command::parse();
     // The console starts a thread, which would take the signals that a worker blocks.
     if matches!(command, Command::Worker(_)) {
-        worker::block_signals();
+        signals::block();
     }
     let console = &Console::new();
     let outcome = match command {
@@ -89,11 +90,13 @@ fn main() -> ExitCode {
         Command::Completions(args) => commands::completions::run(&args, console),
         Command::Worker(args) => worker::run(&args),
     };
-    match console.finish(outcome) {
+    let code = match console.finish(outcome) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             report::show(&error, &**console);
             report::exit_code(&error).into()
         }
-    }
+    };
+    signals::obey_termination();
+    code
 }

@@ -63,19 +63,15 @@ impl Engine {
         self.plugins.named(name, &self.settings)
     }
 
-    pub(crate) fn plugin_names(&self) -> Result<Vec<String>> {
-        self.plugins.names(&self.settings)
-    }
-
     /// Loads every plugin that can be found, in the order of their names. One that fails does not
     /// stop the others. `observer` hears of the files that are passed over.
     pub fn plugins(&self, observer: &dyn Observer) -> Result<Vec<Result<Arc<Plugin>>>> {
-        self.plugins.all(&self.settings, |_| true, observer)
+        Ok(self.plugins.load_all(&self.plugins.find(&self.settings, observer)?, &self.settings))
     }
 
-    /// The same for those that the user has added: all but the ones with a bundled plugin's name.
+    /// The same for those that the user has added to this run, in [`Settings::plugin_dirs`], without
+    /// any that has a bundled plugin's name. One that is merely installed might cost money to call.
     pub fn added_plugins(&self, observer: &dyn Observer) -> Result<Vec<Result<Arc<Plugin>>>> {
-        let is_added = |name: &str| self.bundle.plugins.iter().all(|stock| stock.name != name);
-        self.plugins.all(&self.settings, is_added, observer)
+        Ok(self.plugins.load_all(&self.plugins.given(&self.settings, observer)?, &self.settings))
     }
 }

@@ -15,12 +15,12 @@ use storyloom_sdk::{
 use storyloom_story::World;
 
 use crate::{
-    Assignment, Engine, Error, Observer, Plugin, Result, Settings, Workers,
+    Assignment, Engine, Error, Observer, Plugin, Result, Settings, Silent, Workers,
     error::hint,
     host::{CallHost, Job, Receiver},
     model::{Manifest, Model},
     options,
-    plugins::{Code, Latest},
+    plugins::{Code, Found, Latest},
     worker::Pool,
 };
 
@@ -74,9 +74,9 @@ impl Engine {
             })?;
             return Ok(Generator { model: Some(model), world, ..self.bare(name, plugin) });
         }
-        let plugins = self.plugin_names()?;
-        if !plugins.contains(&name.to_lowercase()) {
-            return Err(no_generator(name, plugins));
+        let found = self.plugins.find(&self.settings, &Silent)?;
+        if !found.places.contains_key(&name.to_lowercase()) {
+            return Err(no_generator(name, &found));
         }
         let plugin = self.latest(name)?;
         if plugin.get().answers(RequestKind::Train) {
@@ -257,9 +257,11 @@ impl Generator {
 }
 
 /// The error for a name that is neither a model's nor one of the `plugins`.
-fn no_generator(name: &str, plugins: Vec<String>) -> Error {
+fn no_generator(name: &str, plugins: &Found) -> Error {
     let folder = Path::new(name);
-    Error::input(if folder.is_dir() {
+    Error::input(if let Some(why) = plugins.near_miss(name) {
+        why
+    } else if folder.is_dir() {
         format!("{name} is not a model: it has no {}; `storyloom train` makes one", Manifest::FILE)
     } else if folder.exists() {
         format!(
@@ -269,8 +271,9 @@ fn no_generator(name: &str, plugins: Vec<String>) -> Error {
     } else if name.contains(std::path::is_separator) {
         format!("there is no model at {name}")
     } else {
-        let known = [Model::names_in(Path::new(".")), plugins].concat();
-        let hint = hint(name, &Vec::from_iter(known.iter().map(String::as_str)), "generators here");
+        let models = Model::names_in(Path::new("."));
+        let known = Vec::from_iter(models.iter().map(String::as_str).chain(plugins.names()));
+        let hint = hint(name, &known, "generators here");
         format!("there is no model's folder or plugin called `{name}`{hint}")
     })
 }

@@ -3,7 +3,7 @@
 use std::{
     fmt,
     fs::File,
-    io::{self, BufReader, Write},
+    io::{self, BufReader},
     path::{Path, PathBuf},
     sync::OnceLock,
 };
@@ -42,9 +42,9 @@ impl Digest {
 
     /// Of a file's bytes.
     pub fn of_file(path: &Path) -> Result<Self> {
-        let mut hasher = Hasher::default();
+        let mut hasher = Xxh3Default::new();
         let read = File::open(path).and_then(|it| io::copy(&mut BufReader::new(it), &mut hasher));
-        read.map(|_| hasher.finish()).map_err(Error::file(path))
+        read.map(|_| Self(hasher.digest128())).map_err(Error::file(path))
     }
 
     /// Of the program that is running. A version would not do, since many builds share one.
@@ -58,11 +58,11 @@ impl Digest {
 
     /// Of the stories as they are read, whatever the files are called and however they are encoded.
     pub fn of_stories(stories: &Stories) -> Result<Self> {
-        let mut hasher = Hasher::default();
+        let mut hasher = Xxh3Default::new();
         for story in stories.read() {
-            hasher.0.update(&xxh3_128(story?.text.as_bytes()).to_le_bytes());
+            hasher.update(&xxh3_128(story?.text.as_bytes()).to_le_bytes());
         }
-        Ok(hasher.finish())
+        Ok(Self(hasher.digest128()))
     }
 
     /// Of what a world says, whichever files and lines say it.
@@ -109,26 +109,6 @@ impl TryFrom<String> for Digest {
 
     fn try_from(text: String) -> std::result::Result<Self, Self::Error> {
         u128::from_str_radix(&text, 16).map(Self)
-    }
-}
-
-#[derive(Default)]
-struct Hasher(Xxh3Default);
-
-impl Hasher {
-    fn finish(&self) -> Digest {
-        Digest(self.0.digest128())
-    }
-}
-
-impl Write for Hasher {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.update(bytes);
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }
 

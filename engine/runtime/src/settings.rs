@@ -14,7 +14,9 @@ use storyloom_story::{Problem, Problems, Rules, World};
 use storyloom_text::Encoding;
 use toml::{Spanned, Value};
 
-use crate::{Assignment, Error, Result, error::hint, model::Manifest, toml_file::TomlFile};
+use crate::{
+    Assignment, Error, Result, Workers, error::hint, model::Manifest, toml_file::TomlFile,
+};
 
 /// The one place where the engine names a generator.
 const DEFAULT_GENERATOR: &str = "ipocl";
@@ -45,6 +47,11 @@ pub struct Settings {
     pub encoding: Option<Encoding>,
     /// Where to look for plugins first, in order.
     pub plugin_dirs: Vec<PathBuf>,
+    /// Where to look next: the folders that the environment and the user's file name for every run.
+    pub standing_dirs: Vec<PathBuf>,
+    /// The worker in which each added library is loaded first, so that one that crashes as it loads
+    /// is an error. With none, it takes this process with it.
+    pub probe: Option<Workers>,
     /// A folder for the engine alone, which it makes private, to keep bundled plugins in between
     /// runs. With none, they go through temporary files.
     pub cache_dir: Option<PathBuf>,
@@ -133,7 +140,7 @@ impl Settings {
         }
         // In `PATH` an empty entry is the working directory; here it must not be.
         let folders = env::var_os("STORYLOOM_PLUGIN_DIRS").unwrap_or_default();
-        self.plugin_dirs.extend(env::split_paths(&folders).filter(|f| !f.as_os_str().is_empty()));
+        self.standing_dirs.extend(env::split_paths(&folders).filter(|f| !f.as_os_str().is_empty()));
         Ok(())
     }
 
@@ -173,7 +180,7 @@ key => self.fill(key, &text(&value)),
         }
 
         let nested: Nested = file.parse()?;
-        self.plugin_dirs.extend(nested.plugin_dirs.iter().map(|dir| from_file(dir, folder)));
+        self.standing_dirs.extend(nested.plugin_dirs.iter().map(|dir| from_file(dir, folder)));
         let options = match owner {
             Owner::User => &mut self.options,
             Owner::Script => &mut self.local_options,

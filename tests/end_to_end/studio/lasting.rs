@@ -47,6 +47,17 @@ fn a_second_server_is_told_what_is_taken_and_ctrl_c_frees_it() {
 }
 
 #[test]
+fn a_service_manager_stops_it_cleanly() {
+    let user = User::new();
+    let served = user.serve("fair.lua");
+    served.client.new_story();
+    assert!(user.path("data/studio.sqlite-wal").exists());
+    served.running.signal("TERM");
+    assert_eq!(served.running.finish().signal, Some(15));
+    assert!(!user.path("data/studio.sqlite-wal").exists());
+}
+
+#[test]
 fn what_cannot_be_served_is_said_at_the_start() {
     let user = User::new();
     let serve = |arguments| user.run(&format!("serve --port 0 --data data {arguments}"));

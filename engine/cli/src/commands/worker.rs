@@ -30,24 +30,18 @@ pub struct Working {
 impl Working {
     pub fn workers(&self) -> Result<Workers> {
         let count = self.workers.and_then(|count| NonZeroUsize::new(count.into()));
-        let workers = Workers::new(running_program()?, vec!["worker".into()], count);
-        Ok(Workers { memory_limit: self.memory_limit, ..workers })
+        Ok(Workers { memory_limit: self.memory_limit, ..workers(count)? })
     }
+}
+
+/// Workers that are this very program.
+pub fn workers(count: Option<NonZeroUsize>) -> Result<Workers> {
+    Ok(Workers::new(running_program()?, vec!["worker".into()], count))
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let output = seclude().map_err(Error::file("standard output"))?;
     serve(&args.library, args.device, io::stdin().lock(), output)
-}
-
-/// A scheduler signals every process of a job. Were a worker to go first, it would seem to have
-/// crashed; it goes when the engine does.
-pub fn block_signals() {
-    #[cfg(unix)]
-    {
-        use nix::sys::signal::{SigSet, Signal};
-        let _ = SigSet::from_iter([Signal::SIGINT, Signal::SIGTERM]).thread_block();
-    }
 }
 
 /// Takes standard output for the engine's messages, and sends what a plugin prints to standard error.

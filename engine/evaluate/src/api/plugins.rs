@@ -9,7 +9,7 @@ use storyloom_sdk::RequestKind;
 use super::{Session, arguments::read};
 
 impl Session<'_> {
-    /// The plugins of these names, or else those that the user has added and that load.
+    /// The plugins of these names, or else those that the user has added to this run and that load.
     pub(super) fn plugins(&self, lua: &Lua, names: Value) -> Result<Vec<Table>> {
         let names: Option<Vec<String>> = read(&names, "the argument of `plugins`")?;
         let warn = |error| self.observer.log(&format!("warning: {error}"));

@@ -19,7 +19,7 @@ use std::{
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use crate::{Engine, Error, Observer, Result, model::Model};
+use crate::{Engine, Error, Observer, Result, Silent, model::Model, plugins::Found};
 
 /// How long one check may take, unless the settings say.
 const TIME_LIMIT: Duration = Duration::from_secs(60);
@@ -146,12 +146,17 @@ impl Engine {
         }
         let mut found = Vec::new();
         if path.exists() {
-            found = crate::plugins::names_in(path, observer)?;
+            found.extend(Found::within([path], &[], observer)?.places.into_keys());
         }
         if !found.is_empty() {
             self.settings.plugin_dirs.insert(0, path.to_owned());
             return Ok(found);
-        } else if self.plugin_names()?.contains(&name.to_lowercase()) {
+        } else if self
+            .plugins
+            .find(&self.settings, &Silent)?
+            .names()
+            .contains(&&*name.to_lowercase())
+        {
             return Ok(vec![name]);
         }
         Err(Error::input(format!(

@@ -31,8 +31,7 @@ pub fn store(plugin: &BundledPlugin, cache: &Path) -> io::Result<PathBuf> {
     let folder = folder(cache)?;
     let path = folder.join(format!("{}-{}", plugin.hash, file_name(plugin.name)));
     if !holds(&path, plugin.library).unwrap_or(false) {
-        // Tidying is a courtesy, and must not stop the run.
-        let _ = prune(&folder);
+        prune(&folder);
         // The rename is atomic, so a process that runs beside this one sees a whole file or none.
         let mut file = tempfile::Builder::new().suffix(DLL_SUFFIX).tempfile_in(&folder)?;
         file.write_all(plugin.library)?;
@@ -54,12 +53,12 @@ fn holds(path: &Path, library: &[u8]) -> io::Result<bool> {
     Ok(file.read(&mut buffer)? == 0)
 }
 
-fn prune(folder: &Path) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        if entry.metadata()?.modified()?.elapsed().is_ok_and(|age| age > STALE) {
-            fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()))?;
+/// Tidying is a courtesy: a file that will not go, as one in use on Windows, stops nothing.
+fn prune(folder: &Path) {
+    let age = |entry: &fs::DirEntry| entry.metadata().ok()?.modified().ok()?.elapsed().ok();
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        if age(&entry) > Some(STALE) {
+            let _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
         }
     }
-    Ok(())
 }

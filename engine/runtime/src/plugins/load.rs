@@ -13,7 +13,7 @@ use storyloom_sdk::abi::{self, import};
 use tempfile::TempDir;
 
 use super::{Code, Opened, Plugin, cache, file_name, find::is_library, program};
-use crate::{BundledPlugin, Error, Result};
+use crate::{BundledPlugin, DeviceChoice, Workers, worker};
 
 pub fn read(path: &Path) -> Opened<Vec<u8>> {
     // Opening a pipe could block for ever.
@@ -24,19 +24,30 @@ pub fn read(path: &Path) -> Opened<Vec<u8>> {
 }
 
 /// Loads the `bytes` of a file that is to be the plugin `name`.
-pub fn file(name: &str, path: &Path, bytes: Vec<u8>, cache: Option<&Path>) -> Opened<Plugin> {
+pub fn file(
+    name: &str,
+    path: &Path,
+    bytes: Vec<u8>,
+    cache: Option<&Path>,
+    probe: Option<&Workers>,
+) -> Opened<Plugin> {
     let code = if is_library(path) {
         whole(&bytes)?;
-        open_copy(path, &bytes, cache)?
+        let copy = Copy::new(path, &bytes, cache)?;
+        if let Some(workers) = probe {
+            worker::declaration(workers.command(copy.path(), DeviceChoice::default()), false)?;
+        }
+        Code::Library(table(copy.path())?)
     } else {
-        Code::Program(program::declaration(path, &bytes)?)
+        Code::Program(worker::declaration(program::command(path, &bytes), true)?)
     };
     let plugin = Plugin::new(path.to_owned(), code, bytes.into(), cache);
     let declared = &plugin.declaration().name;
     if declared.to_lowercase() != name.to_lowercase() {
         let mut right = PathBuf::from(file_name(declared));
         if plugin.is_program() {
-            right = Path::new(declared).with_extension(path.extension().unwrap_or_default());
+            right = PathBuf::from(format!("{}{declared}", program::PREFIX));
+            right.set_extension(path.extension().unwrap_or_default());
         }
         let right = right.display();
         return Err(format!("it calls itself `{declared}`, so its file must be called {right}"));
@@ -53,13 +64,8 @@ pub fn bundled(plugin: &BundledPlugin, cache: Option<&Path>) -> Opened<Plugin> {
         return Ok(Plugin::new(path, Code::Library(table), bytes, cache));
     }
     let path = PathBuf::from(file_name(plugin.name));
-    let code = open_copy(&path, &bytes, None)?;
+    let code = Code::Library(table(Copy::new(&path, &bytes, None)?.path())?);
     Ok(Plugin::new(path, code, bytes, None))
-}
-
-/// Loads the copy that the engine made for its workers.
-pub fn snapshot(path: &Path) -> Result<import::Plugin> {
-    table(path).map_err(|cause| Error::NotAPlugin { path: path.to_owned(), cause })
 }
 
 /// Given an ELF file that was cut short, the system's loader crashes instead of failing.
@@ -70,13 +76,10 @@ fn whole(library: &[u8]) -> Opened<()> {
     Ok(())
 }
 
-/// Writing over a mapped library would crash the process. The copy goes as soon as it is loaded, so
-/// even a killed process leaves nothing behind.
-fn open_copy(original: &Path, library: &[u8], cache: Option<&Path>) -> Opened<Code> {
-    table(Copy::new(original, library, cache)?.path()).map(Code::Library)
-}
-
 /// A private copy of a plugin's file, under the same name, which goes when this does.
+///
+/// Writing over a mapped library would crash the process. The copy that is loaded goes at once, so
+/// even a killed process leaves nothing behind.
 pub struct Copy {
     path: PathBuf,
     _folder: TempDir,
@@ -109,7 +112,8 @@ impl Copy {
     }
 }
 
-fn table(path: &Path) -> Opened<import::Plugin> {
+/// Loads a library into this process.
+pub fn table(path: &Path) -> Opened<import::Plugin> {
     // SAFETY: loading runs the library's own code, which the user trusted by installing it.
     let library = unsafe { Library::new(path) }.map_err(|error| {
         let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);

@@ -9,13 +9,13 @@ mod reload;
 
 use std::{
     collections::BTreeMap,
-    path::PathBuf,
+    path::{self, Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-pub(crate) use find::names_in;
-use find::{Found, Place, file_name};
-pub(crate) use load::snapshot as load_snapshot;
+pub(crate) use find::Found;
+use find::{Place, file_name};
+pub(crate) use load::table;
 pub(crate) use plugin::Code;
 pub use plugin::Plugin;
 pub(crate) use reload::Latest;
@@ -40,9 +40,9 @@ impl Plugins {
     pub fn named(&self, name: &str, settings: &Settings) -> Result<Arc<Latest>> {
         let found = self.find(settings, &Silent)?;
         let place = |name: &str, origin: Option<Origin>| {
-            found.get(&name.to_lowercase()).ok_or_else(|| {
-                let known: Vec<_> = found.keys().map(String::as_str).collect();
-                let hint = hint(name, &known, "plugins");
+            found.places.get(&name.to_lowercase()).ok_or_else(|| {
+                let miss = found.near_miss(name).map(|why| format!("; {why}"));
+                let hint = miss.unwrap_or_else(|| hint(name, &found.names(), "plugins"));
                 Problem { message: format!("there is no plugin called `{name}`{hint}"), origin }
             })
         };
@@ -59,35 +59,42 @@ impl Plugins {
         self.load(name, place(name, None)?, settings)
     }
 
-    /// The names of the plugins that can be found, in lower case. None is loaded.
-    pub fn names(&self, settings: &Settings) -> Result<Vec<String>> {
-        Ok(self.find(settings, &Silent)?.into_keys().collect())
-    }
-
-    /// Loads those that are `wanted`, by their names.
-    pub fn all(
-        &self,
-        settings: &Settings,
-        wanted: impl Fn(&str) -> bool,
-        observer: &dyn Observer,
-    ) -> Result<Vec<Result<Arc<Plugin>>>> {
-        let mut found = self.find(settings, observer)?;
-        found.retain(|name, place| wanted(name) && place.may_start_unasked(observer));
+    /// Loads each, and one that fails does not stop the others.
+    pub fn load_all(&self, found: &Found, settings: &Settings) -> Vec<Result<Arc<Plugin>>> {
         let load = |(name, place): (&String, _)| Ok(self.load(name, place, settings)?.get());
-        Ok(found.iter().map(load).collect())
+        found.places.iter().map(load).collect()
     }
 
-    fn find(&self, settings: &Settings, observer: &dyn Observer) -> Result<Found> {
+    /// Those in the settings' `plugin_dirs`, but for one that replaces a bundled plugin.
+    pub fn given(&self, settings: &Settings, observer: &dyn Observer) -> Result<Found> {
+        let mut found = self.find(settings, observer)?;
+        found.places.retain(|name, _| self.bundled.iter().all(|stock| stock.name != name));
+        let is_in = |file: &Path, folder: &PathBuf| {
+            path::absolute(folder).is_ok_and(|it| file == it || file.parent() == Some(&it))
+        };
+        let is_standing = |_: &String, place: &mut Place| match place {
+            Place::File(file) => !settings.plugin_dirs.iter().any(|folder| is_in(file, folder)),
+            Place::Bundled(_) => false,
+        };
+        let standing = Vec::from_iter(found.places.extract_if(.., is_standing).map(|it| it.0));
+        if !standing.is_empty() {
+            let names = standing.join(", ");
+            observer.log(&format!("installed, but left out unless you name them: {names}"));
+        }
+        Ok(found)
+    }
+
+    /// The plugins that there are. None is loaded.
+    pub fn find(&self, settings: &Settings, observer: &dyn Observer) -> Result<Found> {
         let tracked = self.tracked();
         let in_use = Vec::from_iter(tracked.iter().filter_map(|it| it.in_use()));
-        find::all(&settings.plugin_dirs, &in_use, self.bundled, observer)
+        Found::everywhere(settings, &in_use, self.bundled, observer)
     }
 
     fn load(&self, name: &str, place: &Place, settings: &Settings) -> Result<Arc<Latest>> {
-        let cache = settings.cache_dir.as_deref();
         match place {
             Place::File(path) => {
-                let new = || Arc::new(Tracked::new(name, path, cache));
+                let new = || Arc::new(Tracked::new(name, path, settings));
                 let tracked = lock(&self.tracked).entry(path.clone()).or_insert_with(new).clone();
                 tracked.get().map_err(|cause| Error::NotAPlugin { path: path.clone(), cause })
             }
@@ -96,7 +103,7 @@ impl Plugins {
                 if let Some(latest) = unpacked.get(&index) {
                     return Ok(latest.clone());
                 }
-                let plugin = load::bundled(&self.bundled[index], cache)
+                let plugin = load::bundled(&self.bundled[index], settings.cache_dir.as_deref())
                     .map_err(|cause| Error::NotAPlugin { path: file_name(name).into(), cause })?;
                 Ok(unpacked.entry(index).or_insert(Latest::new(plugin)).clone())
             }

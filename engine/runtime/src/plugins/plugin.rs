@@ -77,9 +77,7 @@ impl Plugin {
     /// The command that starts a worker of this very build.
     pub(crate) fn worker(&self, workers: &Workers, device: DeviceChoice) -> Opened<Command> {
         if !self.is_program() {
-            let mut command = Command::new(&workers.program);
-            command.args(&workers.arguments).arg(self.snapshot()?).arg(device.to_string());
-            return Ok(command);
+            return Ok(workers.command(self.snapshot()?, device));
         }
         // A program may look for its other files beside itself, so the copy is the last resort.
         let is_same = fs::read(&self.path).is_ok_and(|now| now == *self.bytes);

@@ -1,29 +1,19 @@
 //! Plugins that are programs: which files are, and how one is started.
 
-use std::{fs, path::Path, process::Command};
-
-use storyloom_sdk::Declaration;
-
-use super::Opened;
-use crate::worker;
+use std::{path::Path, process::Command};
 
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
-/// A Python script needs no executable bit, which Windows lacks and archives lose. The modules
-/// beside it are no programs.
+/// How the file's name of a program among plugins begins.
+pub const PREFIX: &str = "storyloom-";
+
+/// A Python script needs no executable bit, which Windows lacks and archives lose.
 pub fn is_program(path: &Path) -> bool {
     let is_hidden = path.file_name().is_none_or(|name| name.as_encoded_bytes().starts_with(b"."));
-    let is_script = || has_extension(path, "py") && looks_like_a_worker(path);
-    !is_hidden && path.is_file() && (is_executable(path) || is_script())
+    !is_hidden && path.is_file() && (has_extension(path, "py") || is_executable(path))
 }
 
-/// Whether its name says so, or it has the word that a worker's first line must have.
-pub fn looks_like_a_worker(path: &Path) -> bool {
-    const WORD: &[u8] = b"declaration";
-    path.file_name().and_then(|name| unprefixed(name.to_str()?)).is_some()
-        || fs::read(path).is_ok_and(|bytes| bytes.windows(WORD.len()).any(|it| it == WORD))
-}
-
+/// Python can import a file only if it has `_` for the hyphen.
 pub fn unprefixed(name: &str) -> Option<&str> {
     name.strip_prefix("storyloom")?.strip_prefix(['-', '_'])
 }
@@ -41,11 +31,6 @@ pub fn command(path: &Path, bytes: &[u8]) -> Command {
     // Otherwise Python holds its lines back, and on Windows reads them in a legacy code page.
     command.env("PYTHONUNBUFFERED", "1").env("PYTHONUTF8", "1");
     command
-}
-
-/// Starts the program, for its first line.
-pub fn declaration(path: &Path, bytes: &[u8]) -> Opened<Declaration> {
-    worker::declaration(command(path, bytes)).map_err(|failure| failure.to_string())
 }
 
 #[cfg(unix)]

@@ -15,7 +15,7 @@ use std::{
 use storyloom_script::{Sources, Wake, wait_for_change};
 
 use super::{Opened, Plugin, load, lock};
-use crate::{Engine, Error, Observer, Result};
+use crate::{Engine, Error, Observer, Result, Settings, Workers};
 
 /// How often the files are looked at, and so how long one must stand to count as written.
 const SETTLE: Duration = Duration::from_millis(100);
@@ -49,15 +49,17 @@ pub struct Tracked {
     name: String,
     path: PathBuf,
     cache: Option<PathBuf>,
+    probe: Option<Workers>,
     latest: OnceLock<Arc<Latest>>,
     /// The file as it was last tried, and what came of that.
     tried: Mutex<Option<(Stamp, Opened<()>)>>,
 }
 
 impl Tracked {
-    pub fn new(name: &str, path: &Path, cache: Option<&Path>) -> Self {
-        let (name, path, cache) = (name.to_owned(), path.to_owned(), cache.map(Path::to_owned));
-        Self { name, path, cache, latest: OnceLock::new(), tried: Mutex::default() }
+    pub fn new(name: &str, path: &Path, settings: &Settings) -> Self {
+        let (name, path) = (name.to_owned(), path.to_owned());
+        let (cache, probe) = (settings.cache_dir.clone(), settings.probe.clone());
+        Self { name, path, cache, probe, latest: OnceLock::new(), tried: Mutex::default() }
     }
 
     /// Its path, if a build of it has loaded.
@@ -96,7 +98,8 @@ impl Tracked {
         } else if self.latest.get().is_some_and(|latest| latest.get().bytes == bytes) {
             return Ok(false);
         }
-        let plugin = load::file(&self.name, &self.path, bytes, self.cache.as_deref())?;
+        let (cache, probe) = (self.cache.as_deref(), self.probe.as_ref());
+        let plugin = load::file(&self.name, &self.path, bytes, cache, probe)?;
         match self.latest.get() {
             Some(latest) => *lock(&latest.0) = Arc::new(plugin),
             None => drop(self.latest.set(Latest::new(plugin))),

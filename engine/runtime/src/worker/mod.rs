@@ -9,11 +9,20 @@ mod process;
 mod serve;
 mod wire;
 
-use std::{env, ffi::OsString, num::NonZeroUsize, path::PathBuf, thread};
+use std::{
+    env,
+    ffi::OsString,
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+    process::Command,
+    thread,
+};
 
 pub(crate) use pool::Pool;
 pub(crate) use process::declaration;
 pub use serve::serve;
+
+use crate::DeviceChoice;
 
 /// The variable that says how many cores a process may compute on.
 const THREADS: &str = "RAYON_NUM_THREADS";
@@ -44,6 +53,13 @@ impl Workers {
         let count = count.unwrap_or(cores);
         let threads = NonZeroUsize::new(cores.get() / count).unwrap_or(NonZeroUsize::MIN);
         Self { program, arguments, count, threads, memory_limit: Self::MEMORY_LIMIT }
+    }
+
+    /// The command that starts a worker for a library.
+    pub(crate) fn command(&self, library: &Path, device: DeviceChoice) -> Command {
+        let mut command = Command::new(&self.program);
+        command.args(&self.arguments).arg(library).arg(device.to_string());
+        command
     }
 
     /// For a plugin that is a program, where a library would run in the engine's own process.

@@ -22,7 +22,7 @@ const TICK: Duration = Duration::from_millis(20);
 const GRACE: Duration = Duration::from_secs(1);
 /// The same in training, which may have a checkpoint to write.
 const TRAINING_GRACE: Duration = Duration::from_secs(10);
-/// How long a program may take to declare itself.
+/// How long a plugin may take to declare itself.
 const FIRST_LINE: Duration = Duration::from_secs(30);
 const MAX_LINE_MIB: u64 = 64;
 /// How many lines a worker can be ahead of the engine.
@@ -37,21 +37,25 @@ pub struct Worker {
     memory_limit: u64,
 }
 
-/// Starts a program only to read its first line.
-pub fn declaration(command: Command) -> Result<Declaration> {
-    let mut worker = Worker::start(command, true, u64::MAX)?;
-    match worker.reports.recv_timeout(FIRST_LINE) {
-        Ok(Ok(Report::Declaration(declaration))) => Ok(declaration),
-        Ok(Ok(_)) => Err(Failure::error("its first line is not its declaration")),
-        Ok(Err(fault)) => Err(fault),
-        Err(RecvTimeoutError::Disconnected) => {
-            Err(Failure::Error(format!("it ended before its declaration {}", worker.death())))
+/// Starts a worker only to read its first line. The error says why it is no plugin.
+pub fn declaration(command: Command, is_program: bool) -> std::result::Result<Declaration, String> {
+    let mut worker = Worker::start(command, is_program, u64::MAX).map_err(|it| it.to_string())?;
+    let seconds = FIRST_LINE.as_secs();
+    Err(match worker.reports.recv_timeout(FIRST_LINE) {
+        Ok(Ok(Report::Declaration(declaration))) => return Ok(declaration),
+        Ok(Ok(Report::End(Some(fault))) | Err(fault)) => fault.to_string(),
+        Ok(Ok(_)) => "its first line is not its declaration".to_owned(),
+        Err(RecvTimeoutError::Disconnected) if is_program => {
+            format!("it ended before its declaration {}", worker.death())
         }
-        Err(RecvTimeoutError::Timeout) => Err(Failure::Error(format!(
-            "it wrote no declaration in {} s; a worker writes that first, and flushes each line",
-            FIRST_LINE.as_secs()
-        ))),
-    }
+        Err(RecvTimeoutError::Disconnected) => {
+            format!("it crashed as it loaded {}", worker.death())
+        }
+        Err(RecvTimeoutError::Timeout) if is_program => format!(
+            "it wrote no declaration in {seconds} s; a worker writes that first, and flushes each line"
+        ),
+        Err(RecvTimeoutError::Timeout) => format!("it had not loaded after {seconds} s"),
+    })
 }
 
 impl Worker {
@@ -66,6 +70,14 @@ impl Worker {
                 // In a list of processes, the engine's own path may be only `/proc/self/exe`.
                 command.arg0("storyloom");
             }
+        }
+        #[cfg(windows)]
+        {
+            const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+            std::os::windows::process::CommandExt::creation_flags(
+                &mut command,
+                CREATE_NEW_PROCESS_GROUP,
+            );
         }
         if is_program {
             command.stderr(Stdio::piped());

@@ -30,10 +30,16 @@ pub fn serve(
     input: impl BufRead,
     output: impl Write + Send + 'static,
 ) -> Result<()> {
-    let plugin = plugins::load_snapshot(library)?;
     let cancelled = Arc::<AtomicBool>::default();
     let networks = Networks::new(device);
     let host = PipeHost { output: Mutex::new(output), networks, cancelled: cancelled.clone() };
+    let plugin = match plugins::table(library) {
+        Ok(plugin) => plugin,
+        Err(cause) => {
+            host.report(&Report::End(Some(Failure::Error(cause))));
+            return Ok(());
+        }
+    };
     let (orders, pending) = mpsc::channel();
     let obeying = thread::Builder::new().stack_size(STACK_BYTES);
     obeying.spawn(move || host.obey(&plugin, pending)).map_err(Error::file(library))?;

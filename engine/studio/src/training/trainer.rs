@@ -93,7 +93,7 @@ pub fn learn(
 fn train(mut engine: Engine, order: Order, observer: &dyn Observer) -> Result<()> {
     let mut settings = engine.settings().clone();
     settings.encoding = order.encoding.map(|it| it.parse()).transpose()?.or(settings.encoding);
-    for folder in &mut settings.plugin_dirs {
+    for folder in settings.plugin_dirs.iter_mut().chain(&mut settings.standing_dirs) {
         *folder = path::absolute(&*folder).map_err(Error::file(&*folder))?;
     }
     engine.configure(settings);

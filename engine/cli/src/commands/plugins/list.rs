@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use serde::Serialize;
-use storyloom_runtime::{Plugin, Result, Settings, accepted};
+use storyloom_runtime::{Plugin, Result, accepted};
 use storyloom_sdk::{Declaration, OptionSpec, RequestKind};
 use storyloom_story::Problems;
 
@@ -29,8 +29,7 @@ struct Record<'a> {
 }
 
 pub fn run(args: &Listing, console: &Console) -> Result<()> {
-    let plugin_dirs = args.loading.plugin_dir.clone();
-    let engine = flags::engine(Settings { plugin_dirs, ..Settings::default() })?;
+    let engine = flags::engine(args.loading.settings())?;
     let mut problems = Vec::new();
     for plugin in engine.plugins(console)? {
         match plugin {
