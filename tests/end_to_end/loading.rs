@@ -41,15 +41,15 @@ fn the_list_shows_each_option_from_the_declaration() {
 
 #[test]
 fn only_the_plugin_in_use_is_loaded() {
-    let user = User::new();
+    let mut user = User::new();
     let planner = path(&user, "", "ipocl");
     let cache = planner.parent().unwrap();
     user.write("mine/storyloom-spy.py", "open('started', 'w')");
     user.install_plotter("mine", "fragile", &["FRAGILE"]);
-    let flags = "fair.lua --plugin-dir mine";
+    user.environment.push(("STORYLOOM_PLUGIN_DIRS", "mine".into()));
     for command in ["tell", "check", "suggest --world", "play --as Ada"] {
         fs::remove_dir_all(cache).unwrap();
-        let run = user.run(&format!("{command} {flags}")).exits(0);
+        let run = user.run(&format!("{command} fair.lua")).exits(0);
         assert_eq!(user.list(cache), [planner.file_name().unwrap().to_str().unwrap()]);
         assert!(!user.path("started").exists() && !run.err.contains("fragile"), "{run:#?}");
     }
