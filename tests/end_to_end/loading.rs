@@ -147,6 +147,7 @@ fn each_file_that_is_no_plugin_is_named_and_the_others_still_load() {
     user.install_plotter("mine", "future", &["ABI=99"]);
     user.install_plotter("mine", "shy", &["ENTRY=something_else"]);
     user.install_plotter("mine", "fragile", &["FRAGILE"]);
+    user.install_plotter("mine", "unlinked", &["FRAGILE", "abort=absent"]);
 
     let listed = user.run("plugins --json --plugin-dir mine").exits(1);
     assert_eq!(listed.out.lines().count(), 5, "{listed:#?}");
@@ -158,6 +159,7 @@ fn each_file_that_is_no_plugin_is_named_and_the_others_still_load() {
         ("renamed", "it calls itself `parrot`"),
         ("future", "it was built for plugin ABI 99"),
         ("fragile", "it crashed as it loaded (signal: 6"),
+        ("unlinked", "undefined symbol: absent"),
         ("shy", "it does not export `storyloom_plugin`"),
     ];
     for (name, cause) in causes {

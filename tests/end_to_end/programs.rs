@@ -53,9 +53,11 @@ fn a_traceback_reaches_the_user_whether_or_not_the_script_survives() {
 }
 
 #[test]
-fn a_stray_print_and_a_wrong_name_are_explained() {
+fn a_stray_print_a_wrong_word_and_a_wrong_name_are_explained() {
     let user = user(&format!("print('hello')\n{CHAIN}"));
-    user.run("plugins").exits(1).says("\"hello\"").says("print to standard error instead");
+    user.run("plugins").exits(1).says("`hello`").says("print to standard error instead");
+    user.write("mine/storyloom-chain.py", CHAIN.replace("\"continue\"]", "\"generate\"]"));
+    user.run("plugins").exits(1).says(r#""requests": ["train", "generate"]}}`: unknown variant"#);
     user.write("mine/storyloom-chain.py", CHAIN.replace("\"name\": name", "\"name\": \"other\""));
     user.run("plugins").exits(1).says("so its file must be called storyloom-other.py");
 }

@@ -105,7 +105,8 @@ fn passed_over(files: &[PathBuf]) -> String {
         more => format!(" and {more} more files there are"),
     };
     format!(
-        "{}{others} passed over: a plugin's library is called {}, and its program {}NAME",
+        "{}{others} passed over: a plugin's library is called {}, and its program {}NAME with any \
+         extension",
         files[0].display(),
         file_name("NAME"),
         program::PREFIX

@@ -112,10 +112,23 @@ impl Copy {
     }
 }
 
+/// A function that was not linked is an error now. Bound lazily, it would end the process when called.
+#[cfg(unix)]
+fn open(path: &Path) -> Result<Library, libloading::Error> {
+    use libloading::os::unix::{self, RTLD_LOCAL, RTLD_NOW};
+    // SAFETY: loading runs the library's own code, which the user trusted by installing it.
+    unsafe { unix::Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }.map(Library::from)
+}
+
+#[cfg(not(unix))]
+fn open(path: &Path) -> Result<Library, libloading::Error> {
+    // SAFETY: loading runs the library's own code, which the user trusted by installing it.
+    unsafe { Library::new(path) }
+}
+
 /// Loads a library into this process.
 pub fn table(path: &Path) -> Opened<import::Plugin> {
-    // SAFETY: loading runs the library's own code, which the user trusted by installing it.
-    let library = unsafe { Library::new(path) }.map_err(|error| {
+    let library = open(path).map_err(|error| {
         let cause = error.source().map_or_else(|| error.to_string(), ToString::to_string);
         cause.replace(&format!("{}: ", path.display()), "")
     })?;

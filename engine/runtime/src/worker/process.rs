@@ -25,6 +25,8 @@ const TRAINING_GRACE: Duration = Duration::from_secs(10);
 /// How long a plugin may take to declare itself.
 const FIRST_LINE: Duration = Duration::from_secs(30);
 const MAX_LINE_MIB: u64 = 64;
+/// How many bytes of a malformed line are shown.
+const SHOWN: usize = 100;
 /// How many lines a worker can be ahead of the engine.
 const BACKLOG: usize = 16;
 
@@ -181,10 +183,15 @@ impl Drop for Worker {
     }
 }
 
+/// Shows the part of the line where reading stopped.
 fn malformed(line: &[u8], cause: &serde_json::Error) -> String {
-    let start = String::from_iter(String::from_utf8_lossy(line).trim().chars().take(80));
-    let advice = if start.starts_with('{') { "" } else { "; print to standard error instead" };
-    format!("its worker wrote a malformed line, {start:?}: {cause}{advice}")
+    let start = cause.column().saturating_sub(SHOWN * 3 / 4).min(line.len());
+    let end = (start + SHOWN).min(line.len());
+    let part = String::from_utf8_lossy(&line[start..end]).trim().replace(char::is_control, " ");
+    let [before, after] = [start > 0, end < line.len()].map(|is_cut| if is_cut { "…" } else { "" });
+    let is_object = line.trim_ascii_start().starts_with(b"{");
+    let advice = if is_object { "" } else { "; print to standard error instead" };
+    format!("its worker wrote a malformed line, `{before}{part}{after}`: {cause}{advice}")
 }
 
 fn read(mut output: impl BufRead, reports: &SyncSender<Result<Report>>) {
