@@ -63,7 +63,6 @@ async fn tell(State(studio): State<Shared>, Sent(asked): Sent<Telling>) -> Resul
         rules,
         ending: None,
         constraints: Constraints { must, never, order, length: length.unwrap_or_default() },
-        ending: None,
         history: History::Steps(history),
         opening,
         max_sentences: counted("max_sentences", max_sentences, limits::SENTENCES)?,
