@@ -1,5 +1,6 @@
 -- Do readers see why the characters act? The six steps of Riedl and Young (2005).
--- Run it with --out to get questionnaires, and again with `ratings` and `key` to analyse them.
+-- Serve it with `storyloom serve --study`, or run it with --out to get questionnaires as files.
+-- Run it with `ratings` and `key` to analyse what the raters said.
 
 local set = options {
   world = { default = "aladdin", help = "A bundled world's name, a Lua world, or a PDDL domain" },
@@ -15,6 +16,11 @@ local set = options {
   ratings = { default = "", help = "A CSV file of ratings, or a folder of filled forms" },
   key = { default = "", help = "The key.csv that was written with the questionnaires" },
   simulate = { default = false, help = "Try the analysis on made-up ratings" },
+  consent = { default = "", help = "When served: a text file of what raters agree to" },
+  instructions = { default = "", help = "When served: a text file of what they are asked to do" },
+  checks = { default = true, help = "When served: whether two attention checks are among the pairs" },
+  code = { default = "", help = "When served: the completion code" },
+  redirect = { default = "", help = "When served: where raters are sent at the end" },
 }
 assert(not (set.simulate and set.ratings ~= ""), "set `ratings` or `simulate`, not both")
 assert(set.key == "" or set.simulate or set.ratings ~= "", "a `key` needs `ratings` to go with it")
@@ -77,11 +83,43 @@ local function prepare()
   return study
 end
 
+---Step 5, in a browser.
+---@param study Study
+---@return boolean served
+local function offer(study)
+  local question = "Why is this question here?"
+  local checks = {
+    {
+      question = question,
+      answer = "To check that you are reading. Please choose “Very bad answer”.",
+      passes = { 1 },
+    },
+    {
+      question = question,
+      answer = "To check that you are reading. Please choose “Very good answer”.",
+      passes = { 4 },
+    },
+  }
+  return reading_study {
+    test = study.test,
+    control = study.control,
+    raters = set.raters,
+    consent = given(set.consent) and read_text(set.consent),
+    instructions = given(set.instructions) and read_text(set.instructions),
+    checks = set.checks and checks or nil,
+    code = set.code,
+    redirect = set.redirect,
+  }
+end
+
 if set.ratings == "" and not set.simulate then
-  -- Step 5 is the raters'.
-  local folder = questionnaires(prepare())
-  tables.power()
-  print(folder and ("the questionnaires are in " .. folder) or "add `--out DIR` to write the questionnaires")
+  local study = prepare()
+  if not offer(study) then
+    -- Step 5, on paper.
+    local folder = questionnaires(study)
+    tables.power()
+    print(folder and ("the questionnaires are in " .. folder) or "add `--out DIR` to write the questionnaires")
+  end
 else
   -- Step 6.
   local study = set.key == "" and prepare() or {}

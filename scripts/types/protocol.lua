@@ -173,5 +173,5 @@ function words(text) end
 ---@field notes? string[] Shown under it
 
 ---Adds a table to the results.
----@param table Report
+---@param table Report|FinishedTable
 function report(table) end

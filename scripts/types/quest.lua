@@ -68,6 +68,7 @@ function questionnaires(study) end
 
 ---@class Analysis
 ---@field simulated boolean If so, mark every table that shows it.
+---@field tables FinishedTable[] For `report`.
 ---@field own Comparisons On each condition's own good and poor pairs.
 ---@field shared Comparisons On the pairs that both conditions have.
 ---@field groups Figures[] Good against poor, within each condition.

@@ -19,8 +19,10 @@ use tempfile::TempDir;
 
 const FORMAT: u32 = 1;
 
-/// Marks a folder as a run's, and is locked while one is under way.
+/// Marks a folder as a run's.
 const MARKER: &str = "run.json";
+/// Is locked while a run is under way. It is not the marker, since on Windows a lock bars reading.
+const LOCK: &str = "run.lock";
 const UNFINISHED: &str = "unfinished";
 
 pub const MODELS: &str = "models";
@@ -191,12 +193,12 @@ fn keep_apart(input: &Path, out: &Path, parts: &[&str]) -> Result<()> {
 fn claim(root: &Path, alone: bool) -> Result<File> {
     let path = root.join(MARKER);
     let open =
-        || OpenOptions::new().read(true).write(true).create(true).truncate(false).open(&path);
+        |path| OpenOptions::new().read(true).write(true).create(true).truncate(false).open(path);
     let mark = || {
         fs::create_dir_all(root)?;
         // Shards start together. One may find another's marker still empty, and writes the same.
         if fs::read_dir(root)?.next().is_none() || path.metadata().is_ok_and(|it| it.len() == 0) {
-            open()?.write_all(&serde_json::to_vec(&Marker { format: FORMAT })?)?;
+            open(path.clone())?.write_all(&serde_json::to_vec(&Marker { format: FORMAT })?)?;
         }
         io::Result::Ok(())
     };
@@ -204,7 +206,7 @@ fn claim(root: &Path, alone: bool) -> Result<File> {
         mark().map_err(Error::file(root))?;
     }
     check_is_run(root)?;
-    let file = open().map_err(Error::file(&path))?;
+    let file = open(root.join(LOCK)).map_err(Error::file(root.join(LOCK)))?;
     // Some network file systems have no locks, and that alone is no reason to stop.
     if let Err(TryLockError::WouldBlock) =
         if alone { file.try_lock() } else { file.try_lock_shared() }

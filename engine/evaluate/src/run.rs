@@ -22,6 +22,7 @@ use crate::{
     folder::{self, Folder, HTML},
     merge::merge,
     record::Record,
+    study::Study,
 };
 
 /// How long a protocol's own code may run, unless the settings' time limit is longer.
@@ -34,6 +35,10 @@ pub struct Evaluation {
     pub protocol: PathBuf,
     /// The protocol's options, as the user typed them. It may read the paths among their values.
     pub options: Vec<Assignment>,
+    /// The same for options that follow from other arguments. The protocol need not have them.
+    pub implied: Vec<Assignment>,
+    /// Whether the study that it defines is about to be served, in place of any tables.
+    pub served: bool,
     /// A folder in which to keep the run. What it already holds is not made again.
     pub out: Option<PathBuf>,
     /// How experiments run their generators.
@@ -51,8 +56,8 @@ pub struct Evaluation {
 impl Evaluation {
     /// A whole run of a protocol with its default options, which keeps nothing.
     pub fn new(protocol: PathBuf, workers: Workers) -> Self {
-        let (options, merge, scratch) = Default::default();
-        Self { protocol, options, out: None, workers, shard: None, merge, retry: false, scratch }
+        let (options, implied, served, out, shard, merge, retry, scratch) = Default::default();
+        Self { protocol, options, implied, served, out, workers, shard, merge, retry, scratch }
     }
 
     fn root(&self) -> Result<&Path> {
@@ -69,6 +74,8 @@ impl Evaluation {
 pub struct Outcome {
     /// The tables that it reported, also if it then failed.
     pub tables: Vec<Table>,
+    /// The study that it defined, if any.
+    pub study: Option<Study>,
     /// The files that it read or looked for. A change in any is a reason to run it again.
     pub sources: Sources,
     /// Whether it ran to its end.
@@ -77,7 +84,8 @@ pub struct Outcome {
 
 /// Runs a protocol. The observer hears of the generators' progress and of what the protocol prints.
 pub fn evaluate(engine: &Engine, evaluation: &Evaluation, observer: &dyn Observer) -> Outcome {
-    let mut outcome = Outcome { tables: Vec::new(), sources: Sources::default(), result: Ok(()) };
+    let mut outcome =
+        Outcome { tables: Vec::new(), study: None, sources: Sources::default(), result: Ok(()) };
     let (printer, printed) = mpsc::sync_channel(0);
     let settings = engine.settings();
     let options = Options {
@@ -131,6 +139,7 @@ fn run(
     let session = Session::new(engine, observer, evaluation, &script, &folder, &sandbox, options);
     let result = session.run();
     let [stored, new] = session.tally();
+    outcome.study = session.take_study();
     let (tables, sources, mut record) = session.into_results();
     outcome.tables = tables;
     outcome.sources.extend(sandbox.sources());
@@ -153,7 +162,7 @@ fn run(
         outcome.tables.clear();
         observer
             .log("this shard is done; once all are, the same command without `--shard` reports");
-    } else if outcome.tables.is_empty() {
+    } else if outcome.tables.is_empty() && outcome.study.is_none() {
         observer.log(&format!("{} reported no table", script.name()));
     }
     if keeps {

@@ -59,7 +59,8 @@ fn eval(
     run: &mut Run,
     console: &Console,
 ) -> Result<()> {
-    let Outcome { tables, sources, result } = run.request(|| evaluate(engine, evaluation, console));
+    let Outcome { tables, sources, result, .. } =
+        run.request(|| evaluate(engine, evaluation, console));
     run.sources.extend(sources);
     // Half a run's tables are worth having, but not in place of the last good run's.
     if args.watch && result.is_err() && !console.interrupted() {

@@ -8,6 +8,7 @@ mod inputs;
 mod items;
 mod measures;
 mod narration;
+mod online;
 mod options;
 mod params;
 mod plugins;
@@ -35,6 +36,7 @@ use storyloom_story::{Problem, Problems};
 
 use crate::{
     Evaluation, Table, access::Access, experiment::Harness, folder::Folder, record::Record,
+    study::Study,
 };
 
 /// What the globals share in one run.
@@ -62,6 +64,7 @@ pub struct Session<'a> {
     /// How much the protocol has put into them.
     reported: arguments::Room,
     sources: RefCell<Sources>,
+    study: RefCell<Option<Study>>,
 }
 
 impl<'a> Session<'a> {
@@ -90,7 +93,7 @@ impl<'a> Session<'a> {
             evaluation,
             folder,
             name,
-            access: Access::new(file, &evaluation.options),
+            access: Access::new(file, &[&evaluation.implied[..], &evaluation.options].concat()),
             sandbox,
             harness: Harness {
                 folder,
@@ -112,6 +115,7 @@ impl<'a> Session<'a> {
             tables: RefCell::default(),
             reported: Default::default(),
             sources: RefCell::default(),
+            study: RefCell::default(),
         }
     }
 
@@ -131,6 +135,7 @@ impl<'a> Session<'a> {
             install!(train, tell, suggest, score, embed);
             install!(story_in, without_motives, with_one_wording, quest);
             install!(questionnaires, analyse_ratings);
+            install!(reading_study, writing_study, read_text, analyse_edits);
             install!(narrate, read_back, question, answer);
             prose::install(lua)?;
             statistics::install(lua)?;
@@ -145,6 +150,10 @@ impl<'a> Session<'a> {
     /// How many of the experiments' requests were already stored, and how many were made.
     pub fn tally(&self) -> [u64; 2] {
         self.harness.tally.get()
+    }
+
+    pub fn take_study(&self) -> Option<Study> {
+        self.study.take()
     }
 
     pub fn into_results(self) -> (Vec<Table>, Sources, Record) {

@@ -44,8 +44,17 @@ impl Session<'_> {
     fn check(&self, specs: &[OptionSpec]) -> Result<Options> {
         let settings = self.engine.settings();
         let from_files = settings.protocols.get(&self.name.to_lowercase()).into_iter().flatten();
-        let options = check_options(&self.name, specs, from_files.chain(&self.evaluation.options))
-            .map_err(|error| with_help(error, specs))?;
+        let implied = self
+            .evaluation
+            .implied
+            .iter()
+            .filter(|it| specs.iter().any(|spec| spec.name == it.name));
+        let options = check_options(
+            &self.name,
+            specs,
+            from_files.chain(implied).chain(&self.evaluation.options),
+        )
+        .map_err(|error| with_help(error, specs))?;
         if let Some(OptionSpec { name, .. }) =
             specs.iter().find(|s| !options.0.contains_key(&s.name))
         {

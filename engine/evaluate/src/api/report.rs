@@ -1,11 +1,12 @@
 //! `report`: from a protocol's rows to a [`Table`].
 
-use storyloom_script::mlua::{Lua, Result, Value};
+use storyloom_script::mlua::{Lua, Result, UserDataRef, Value};
 use storyloom_sdk::OptionValue;
 
 use super::{
     Session,
     arguments::{Argument, Named, check_names},
+    findings::Finished,
 };
 use crate::{Cell, Column, Table};
 
@@ -13,12 +14,21 @@ const MAX_DIGITS: usize = 17;
 
 impl Session<'_> {
     pub(super) fn report(&self, _: &Lua, given: Value) -> Result<()> {
+        let keep = |bytes| self.reported.take(bytes, "a run's tables");
+        if let Some(finished) = UserDataRef::<Finished>::read(&given) {
+            let table = &finished.0;
+            keep(
+                table.rows.len() * table.columns.len() * size_of::<Cell>()
+                    + table.to_string().len(),
+            )?;
+            self.tables.borrow_mut().push(table.clone());
+            return Ok(());
+        }
         let given = Named::new(&given, "`report`", &["title", "columns", "rows", "notes"])?;
         let title = given.get::<Option<_>>("title")?.unwrap_or_else(|| self.name.clone());
         let columns: Vec<Column> = given.get("columns")?;
         let names: Vec<_> = columns.iter().map(|column| column.name.as_str()).collect();
         check_names("columns", &names, &[Table::TITLE_FIELD])?;
-        let keep = |bytes| self.reported.take(bytes, "a run's tables");
         let row = |(row, number): (&Value, usize)| {
             let row = Named::new(row, &format!("row {number}"), &names)?;
             let read = |name: &&str| {

@@ -20,10 +20,10 @@ use crate::believability::{
 /// The folder in `--out`. No run ever changes it, since people's work comes to depend on it.
 const STUDY: &str = "study";
 const MOST_STUDY_MIB: usize = 256;
-const MOST_PAIR_BYTES: usize = 4000;
+pub(super) const MOST_PAIR_BYTES: usize = 4000;
 
 /// The raters in each condition.
-type Raters = Count<5000>;
+pub(super) type Raters = Count<5000>;
 
 impl Session<'_> {
     pub(super) fn questionnaires(&self, lua: &Lua, given: Value) -> mlua::Result<Option<String>> {
@@ -74,7 +74,7 @@ impl Session<'_> {
             };
             Ok(analyse(&key, &ratings))
         })?;
-        findings::to_lua(lua, &analysis)
+        findings::of_ratings(lua, &analysis)
     }
 
     /// From a file, or from each table in a folder.
@@ -119,7 +119,7 @@ impl Session<'_> {
     }
 }
 
-fn treatments(given: &Named) -> mlua::Result<[Treatment; 2]> {
+pub(super) fn treatments(given: &Named) -> mlua::Result<[Treatment; 2]> {
     let [test, control] = Condition::BOTH.map(|condition| given.get(condition.name()));
     Ok([test?, control?])
 }

@@ -1,6 +1,6 @@
 //! From ratings to the paper's 2 × 2 table and its tests. Each rater counts once, by their mean.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::{Condition, Key, Rater, Ratings};
 use crate::statistics::{
@@ -32,6 +32,13 @@ pub struct Cell {
     pub pairs: usize,
     /// The mean rating of each rater who rated any.
     pub means: Vec<f64>,
+}
+
+impl Cell {
+    /// The mean over its raters, if it has any.
+    pub fn mean(&self) -> Option<f64> {
+        Summary::of(&self.means).map(|it| it.mean).ok().or(self.means.first().copied())
+    }
 }
 
 /// The test condition less the control, on one set of pairs.
@@ -85,6 +92,8 @@ pub struct Analysis {
     pub own: Vec<Comparison>,
     /// One for each way in which shared pairs are labelled.
     pub shared: Vec<Comparison>,
+    /// For each reason that the ratings give, how many raters of each condition do not count.
+    pub left_out: BTreeMap<String, [usize; 2]>,
 }
 
 /// Compares the conditions. Every test is one-tailed, in the direction that QUEST predicts.
@@ -105,6 +114,7 @@ pub fn analyse(key: &Key, ratings: &Ratings) -> Analysis {
         groups: Condition::BOTH.map(|condition| group(&sets, condition, ratings)),
         own: family([true, false].map(|good| PairSet::Own { good }).into()),
         shared: family(shared.into_iter().filter(occurs).collect()),
+        left_out: ratings.left_out(),
     }
 }
 

@@ -6,6 +6,15 @@ use storyloom_text::csv;
 
 use super::{Condition, Goodness, Key, Pair, Treatment};
 
+/// Shown before the task. As in the paper, nothing says how they should be rated.
+pub const EXAMPLES: [(&str, &str); 2] = [
+    ("Why did the miller light a lamp?", "Because night had fallen."),
+    ("Why did the miller light a lamp?", "Because the baker had a cat."),
+];
+/// The end of the instructions, on paper and in a browser.
+pub const ADVICE: &str = "A question comes up several times, with different answers. We want your \
+    own judgement, so no rating is wrong. Look back at the story as often as you like.";
+
 /// What one rater is given.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Form<'k> {
@@ -73,12 +82,9 @@ fn instructions(rater: &str, story: &str) -> String {
         "Please read the story below from beginning to end, and then open {rater}.csv.\n\n\
          Each row has a question about the story and one answer to it. In the column \"rating\", \
          write how good that answer is:\n\n{}\n\
-         For example, rows about some other story might be:\n\n  \
-         Why did the miller light a lamp?  Because night had fallen.\n  \
-         Why did the miller light a lamp?  Because the baker had a cat.\n\n\
-         A question comes up several times, with different answers. We want your own judgement, so \
-         no rating is wrong. Look back at the story as often as you like.\n\n\
+         For example, rows about some other story might be:\n\n{}\n{ADVICE}\n\n\
          THE STORY\n\n{story}\n",
-        String::from_iter(Goodness::ALL.map(point))
+        String::from_iter(Goodness::ALL.map(point)),
+        String::from_iter(EXAMPLES.map(|(question, answer)| format!("  {question}  {answer}\n")))
     )
 }

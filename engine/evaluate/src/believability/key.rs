@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
 use storyloom_runtime::{Digest, Error, Result};
 use storyloom_text::{Encoding, Sheet, csv};
 
@@ -32,7 +33,7 @@ impl Condition {
 }
 
 /// A question with one answer to it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pair {
     /// The question, in words.
     pub question: String,
@@ -43,7 +44,7 @@ pub struct Pair {
 }
 
 /// What the raters of one condition are given.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Treatment {
     /// The story, in one ordering of its events or several. A rater reads one.
     pub tellings: Vec<String>,

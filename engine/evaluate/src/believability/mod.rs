@@ -9,11 +9,14 @@ mod key;
 mod ratings;
 mod scale;
 mod sheets;
+mod tables;
 #[cfg(test)]
 mod tests;
 
 pub use analysis::{Analysis, Cell, Comparison, Group, PairSet, analyse};
+pub(crate) use forms::{ADVICE, EXAMPLES};
 pub use forms::{Form, forms, materials};
 pub use key::{Condition, Item, Key, MOST_PAIRS, Pair, Treatment};
 pub use ratings::{Rater, Ratings};
 pub use scale::Goodness;
+pub(crate) use tables::Figures;

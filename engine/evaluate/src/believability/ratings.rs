@@ -6,9 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{Condition, Goodness, Key};
-
-/// Ratings are taken for simulated if a rater's name or their file's has this word.
-pub(super) const SIMULATED: &str = "simulated";
+use crate::people::{SIMULATED, is_simulated};
 
 /// One person's ratings.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +21,8 @@ pub struct Rater {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Ratings {
     raters: BTreeMap<String, Rater>,
+    /// Those who do not count, each with their condition and the reason.
+    left_out: BTreeMap<String, (Condition, String)>,
     pub(super) simulated: bool,
 }
 
@@ -41,7 +41,7 @@ impl Ratings {
             let rater = Rater { condition, ratings: ratings.collect() };
             raters.insert(format!("{SIMULATED}-{number}"), rater);
         }
-        Self { raters, simulated: true }
+        Self { raters, simulated: true, ..Self::default() }
     }
 
     /// Records one rating, or says why it cannot be right. The same rating twice counts once.
@@ -53,8 +53,8 @@ impl Ratings {
         rating: Goodness,
     ) -> Result<(), String> {
         let condition = key.get(id).ok_or_else(|| unknown(id))?.condition;
-        let name = Vec::from_iter(rater.split_whitespace()).join(" ").to_lowercase();
-        self.simulated |= name.contains(SIMULATED);
+        let name = plain(rater);
+        self.simulated |= is_simulated(&name);
         let known =
             self.raters.entry(name).or_insert(Rater { condition, ratings: BTreeMap::new() });
         if known.condition != condition {
@@ -73,15 +73,34 @@ impl Ratings {
         }
     }
 
-    /// Those who read one condition's story and rated anything.
+    /// Keeps a rater out of every figure, whatever they have rated.
+    pub fn leave_out(&mut self, rater: &str, condition: Condition, reason: &str) {
+        self.left_out.insert(plain(rater), (condition, reason.to_owned()));
+    }
+
+    /// For each reason, how many were left out of each condition.
+    pub(super) fn left_out(&self) -> BTreeMap<String, [usize; 2]> {
+        let mut counts = BTreeMap::<_, [usize; 2]>::new();
+        for (condition, reason) in self.left_out.values() {
+            counts.entry(reason.clone()).or_default()[*condition as usize] += 1;
+        }
+        counts
+    }
+
+    /// Those who read one condition's story and rated anything, and are not left out.
     pub fn raters(&self, condition: Condition) -> impl Iterator<Item = &Rater> {
-        self.raters.values().filter(move |rater| rater.condition == condition)
+        let counted = self.raters.iter().filter(|(name, _)| !self.left_out.contains_key(*name));
+        counted.map(|(_, rater)| rater).filter(move |rater| rater.condition == condition)
     }
 
     /// Whether any of them came from no person.
     pub fn is_simulated(&self) -> bool {
         self.simulated
     }
+}
+
+fn plain(name: &str) -> String {
+    Vec::from_iter(name.split_whitespace()).join(" ").to_lowercase()
 }
 
 pub(super) fn unknown(id: &str) -> String {

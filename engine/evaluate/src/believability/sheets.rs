@@ -5,11 +5,8 @@ use std::path::Path;
 use storyloom_runtime::{Error, Result};
 use storyloom_text::{Encoding, Sheet};
 
-use super::{
-    Key, Ratings,
-    key::id_in,
-    ratings::{SIMULATED, unknown},
-};
+use super::{Key, Ratings, key::id_in, ratings::unknown};
+use crate::people::{BLANKS, MOST_ROWS, is_simulated, reason_left_out};
 
 /// The names of columns, by their letters and digits alone, the likeliest first.
 const RATER: [&str; 12] = [
@@ -28,9 +25,7 @@ const RATER: [&str; 12] = [
 ];
 const PAIR: [&str; 5] = ["pair", "pairid", "item", "itemid", "questionid"];
 const RATING: [&str; 5] = ["rating", "score", "goa", "response", "value"];
-/// What stands for a pair that was not rated.
-const BLANKS: [&str; 6] = ["", "na", "n/a", "nan", "null", "-"];
-const MOST_ROWS: usize = 2_000_000;
+const LEFT_OUT: [&str; 1] = ["leftout"];
 
 /// Where a file's ratings are.
 enum Shape {
@@ -74,7 +69,7 @@ impl Ratings {
                 path.display()
             )));
         };
-        let named = column(&sheet.header, &RATER);
+        let (named, left_out) = (column(&sheet.header, &RATER), column(&sheet.header, &LEFT_OUT));
         let fault = match &shape {
             Shape::Long { .. } => named.is_none().then(|| "no column is called `rater`".to_owned()),
             Shape::Wide(ids) => {
@@ -85,7 +80,7 @@ impl Ratings {
             return Err(sheet.problem(sheet.header_line, fault).into());
         }
         let file = path.file_name().unwrap_or_default().to_string_lossy();
-        self.simulated |= file.to_lowercase().contains(SIMULATED);
+        self.simulated |= is_simulated(&file);
 
         let (mut rows, mut count) = (0, 0);
         while let Some((line, cells)) = sheet.row()? {
@@ -103,6 +98,14 @@ impl Ratings {
                 }
                 Shape::Wide(ids) => ids.iter().map(|(at, id)| (id.clone(), &cells[*at])).collect(),
             };
+            let rater = named.map_or_else(|| format!("{file}:{line}"), |at| cells[at].clone());
+            // A row of the long form names a pair, and so a condition, even if nothing was rated.
+            let mut shown = rated.iter().filter(|it| rated.len() == 1 || !it.1.is_empty());
+            if let Some(reason) = left_out.and_then(|at| reason_left_out(&cells[at]))
+                && let Some(item) = shown.find_map(|it| key.get(&it.0))
+            {
+                self.leave_out(&rater, item.condition, &reason);
+            }
             rated.retain(|(_, cell)| !BLANKS.iter().any(|it| it.eq_ignore_ascii_case(cell)));
             // Survey tools put each question's text, or labels of their own, below the header.
             let is_heading = |cell: &str| {
@@ -113,7 +116,6 @@ impl Ratings {
             if count == 0 && rated.iter().all(|it| is_heading(it.1)) {
                 continue;
             }
-            let rater = named.map_or_else(|| format!("{file}:{line}"), |at| cells[at].clone());
             for (id, cell) in rated {
                 if rater.is_empty() {
                     return Err(fault("this row names no rater".to_owned()).into());

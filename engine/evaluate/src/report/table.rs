@@ -86,6 +86,30 @@ impl From<Figure> for Cell {
     }
 }
 
+impl From<&str> for Cell {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl From<usize> for Cell {
+    fn from(count: usize) -> Self {
+        Self::Integer(count as i64)
+    }
+}
+
+impl From<f64> for Cell {
+    fn from(measure: f64) -> Self {
+        Self::Number(measure)
+    }
+}
+
+impl<T: Into<Self>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Empty, Into::into)
+    }
+}
+
 impl Column {
     /// One that shows three digits.
     pub fn new(name: impl Into<String>) -> Self {
@@ -108,6 +132,32 @@ impl Table {
     /// A main table with no notes.
     pub fn new(title: String, columns: Vec<Column>, rows: Vec<Vec<Cell>>) -> Self {
         Self { title, columns, rows, notes: Vec::new(), role: Role::Main }
+    }
+
+    /// The same, with columns that have only their names.
+    pub fn of(title: &str, columns: &[&str], rows: impl Iterator<Item = Vec<Cell>>) -> Self {
+        Self::new(title.into(), columns.iter().copied().map(Column::new).collect(), rows.collect())
+    }
+
+    /// For a page to lay out. `shown` has each cell's text and interval as a reader sees them, and
+    /// `rows` the fields of [`Self::json_lines`].
+    pub fn to_json(&self) -> Value {
+        let column =
+            |(at, it): (usize, &Column)| json!({ "name": it.name, "text": self.is_text(at) });
+        let shown = self.rows.iter().map(|row| {
+            Vec::from_iter(row.iter().zip(&self.columns).map(|(cell, it)| cell.parts(it.digits)))
+        });
+        let (names, rows) = self.flat();
+        let row = |row: &Vec<Cell>| {
+            Value::from_iter(names.iter().cloned().zip(row.iter().map(Cell::to_json)))
+        };
+        json!({
+            "title": self.title,
+            "columns": Vec::from_iter(self.columns.iter().enumerate().map(column)),
+            "shown": Vec::from_iter(shown),
+            "rows": Vec::from_iter(rows.iter().map(row)),
+            "notes": self.notes,
+        })
     }
 
     /// The fields that JSON and CSV may add for a column of figures.
@@ -137,7 +187,7 @@ impl Table {
     }
 
     /// The names and rows, with a column for each part of a figure.
-    pub(super) fn flat(&self) -> (Vec<String>, Vec<Vec<Cell>>) {
+    pub(crate) fn flat(&self) -> (Vec<String>, Vec<Vec<Cell>>) {
         let (mut names, mut rows) = (Vec::new(), vec![Vec::new(); self.rows.len()]);
         for (at, Column { name, .. }) in self.columns.iter().enumerate() {
             names.push(name.clone());
