@@ -1,4 +1,4 @@
-//! Writers at a real server: how long their suggestions and saves take, alone and beside a slow
+//! Writers and raters at a real server: how long their requests take, alone and beside a slow
 //! generator, and whether `kill -9` loses any of their work.
 
 #[path = "../../tests/end_to_end/studio/client.rs"]
@@ -8,6 +8,8 @@ mod client;
 mod common;
 #[path = "../../tests/end_to_end/studio/crowd.rs"]
 mod crowd;
+#[path = "../../tests/end_to_end/studio/raters.rs"]
+mod raters;
 
 use std::{
     io::{BufRead, BufReader},
@@ -21,12 +23,14 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use client::Client;
 use crowd::Crowd;
+use raters::Raters;
 use serde_json::{Value, json};
 use storyloom_runtime::Assignment;
 
 /// The editor saves this often while someone types.
 const PACE: Duration = Duration::from_millis(400);
 const ASKING: Duration = Duration::from_secs(10);
+const RATING: Duration = Duration::from_secs(3);
 const HEAD_START: usize = 500;
 const STORIES_TYPED: usize = 200;
 /// How many keep the slow generator busy.
@@ -40,6 +44,9 @@ struct Options {
     corpus: PathBuf,
     #[arg(long, default_value_t = 100)]
     writers: usize,
+    /// How many answer a questionnaire meanwhile
+    #[arg(long, default_value_t = 100)]
+    raters: usize,
     /// How long each of the two rounds lasts
     #[arg(long, default_value_t = 60)]
     seconds: u64,
@@ -60,7 +67,7 @@ fn run(options: Options) -> Result<()> {
     println!("|---|---|--:|--:|--:|--:|--:|");
     round("Alone", 0, &options, &words)?;
     round("Beside a slow generator", HOGS, &options, &words)?;
-    println!("\nAfter kill -9 in each round, every acknowledged edit was there.");
+    println!("\nAfter kill -9 in each round, every acknowledged edit and rating was there.");
     Ok(())
 }
 
@@ -81,7 +88,8 @@ fn round(name: &str, hogs: usize, options: &Options, words: &[&str]) -> Result<(
         choices: json!({}),
         helped: 0.into(),
     };
-    let writers = thread::scope(|scope| {
+    let panel = Raters { count: options.raters, pace: RATING, rated: 0.into() };
+    let (raters, writers) = thread::scope(|scope| {
         for _ in 0..hogs {
             scope.spawn(|| {
                 while let Ok(reply) = client.send("POST /api/suggest", &slow) {
@@ -89,18 +97,24 @@ fn round(name: &str, hogs: usize, options: &Options, words: &[&str]) -> Result<(
                 }
             });
         }
-        crowd.write(&client.site, || {
-            thread::sleep(Duration::from_secs(options.seconds));
-            drop(server);
+        panel.rate(&client, || {
+            crowd.write(&client, || {
+                thread::sleep(Duration::from_secs(options.seconds));
+                drop(server);
+            })
         })
     });
 
     report(name, "Suggestion", writers.iter().flat_map(|writer| &writer.suggestions))?;
     report(name, "Save", writers.iter().flat_map(|writer| &writer.saves))?;
+    if !raters.is_empty() {
+        report(name, "Rating", raters.iter().flat_map(|rater| &rater.ratings))?;
+    }
     let refusals = Vec::from_iter(writers.iter().flat_map(|writer| &writer.refusals));
     ensure!(refusals.is_empty(), "suggestions were refused: {refusals:?}");
     let (_server, client) = Server::start(&options.model, data.path())?;
     ensure!(writers.iter().all(|it| it.lost_nothing(&client)), "an edit was lost");
+    ensure!(raters.iter().all(|it| it.lost_nothing(&client)), "a rating was lost");
     Ok(())
 }
 
@@ -121,10 +135,14 @@ impl Server {
     fn start(model: &Path, data: &Path) -> Result<(Self, Client)> {
         let mut command = common::engine::command("serve", &[]);
         command.args(["--port", "0", "--data"]).arg(data).arg("-g").arg(model).arg("-g").arg(model);
+        command.args(["--study", "believability"]);
         let mut server = Self(command.stdout(Stdio::piped()).spawn()?);
         let output = BufReader::new(server.0.stdout.take().context("no pipe")?);
         let link = output.lines().next().context("the server did not start")??;
-        Ok((server, Client::new(&link)))
+        let (site, token) = link.split_once("?token=").context("the link has no token")?;
+        let mut client = Client::new(site);
+        client.headers.push(("authorization", format!("Bearer {token}")));
+        Ok((server, client))
     }
 }
 

@@ -8,7 +8,7 @@ use std::{
     },
 };
 
-use storyloom_runtime::{Bundle, Observer, Settings, Workers};
+use storyloom_runtime::{Assignment, Bundle, Observer, Settings, Workers};
 
 use crate::{Access, Trainer};
 
@@ -25,6 +25,10 @@ pub struct Config {
     pub world: Option<WorldFiles>,
     /// Plugins' names and models' folders. With none, the settings say.
     pub generators: Vec<String>,
+    /// Protocols that each define a study: Lua files, or the names of bundled ones.
+    pub studies: Vec<PathBuf>,
+    /// Their options, as the user typed them.
+    pub study_options: Vec<Assignment>,
     /// Where the database, the tokens and trained models are kept. With none, in the user's own
     /// data folder.
     pub data: Option<PathBuf>,

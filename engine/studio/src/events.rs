@@ -22,6 +22,7 @@ pub enum Topic {
     World,
     Generators,
     Training,
+    Studies,
 }
 
 /// How often each topic has changed. Every event has all the counts, so a slow listener loses

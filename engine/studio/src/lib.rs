@@ -2,7 +2,8 @@
 //!
 //! [`Server`] is the way in. Each request passes the `guard`, and `routes` says who may reach what.
 //! `live` holds the world and the generators, and `store` what must last. `game`, `writing` and
-//! `training` are the API, and `pages` serves the files of the folder of that name.
+//! `training` are the API, with `studies` and their `results`,
+//! and `pages` serves the files of the folder of that name.
 #![forbid(unsafe_code)]
 
 mod config;
@@ -15,9 +16,11 @@ mod limits;
 mod live;
 mod pages;
 mod reply;
+mod results;
 mod routes;
 mod server;
 mod store;
+mod studies;
 mod studio;
 mod training;
 mod writing;

@@ -14,6 +14,10 @@ pub const TITLE_CHARACTERS: usize = 200;
 pub const STORIES_A_WRITER: usize = 10_000;
 pub const SUGGESTIONS_A_STORY: usize = 5000;
 
+/// In one version of a study.
+pub const PARTICIPANTS: usize = 10_000;
+pub const ID_CHARACTERS: usize = 100;
+
 /// Of stories or suggestions in one request.
 pub const COUNT: usize = 100;
 pub const SENTENCES: usize = 1000;
@@ -26,7 +30,13 @@ pub const QUEUE: usize = 256;
 pub const REQUESTS: Rate = Rate { each_second: 1000, burst: 2000 };
 /// For one story.
 pub const SUGGESTIONS: Rate = Rate { each_second: 2, burst: 30 };
+/// Of those who consent or decline, at one study.
+pub const ARRIVALS: Rate = Rate { each_second: 10, burst: 1000 };
+/// With one participant's id.
+pub const CLAIMS: Rate = Rate { each_second: 1, burst: 20 };
 
+/// After so long with no answer, save or request, a participant has dropped out.
+pub const AWAY: Duration = Duration::from_secs(30 * 60);
 /// For a generator, unless the settings have a time limit.
 pub const GENERATING: Duration = Duration::from_secs(30);
 /// For a request's headers to arrive, and again for its JSON.

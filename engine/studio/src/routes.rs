@@ -9,6 +9,7 @@ use crate::{
     guard::{self, Audience, Guard},
     limits, live, pages,
     reply::Refusal,
+    results, studies,
     studio::Shared,
     training, writing,
 };
@@ -20,9 +21,11 @@ fn for_audience(audience: Audience) -> Router<Shared> {
             .route("/api/events", get(events::listen))
             .route("/api/world", get(live::describe))
             .merge(writing::routes())
-            .merge(training::routes()),
+            .merge(training::routes())
+            .merge(studies::routes())
+            .merge(results::routes()),
         Audience::Game => game::routes(),
-        Audience::Anyone => Router::new().route("/assets/{*path}", get(pages::asset)),
+        Audience::Anyone => studies::visits::routes().route("/assets/{*path}", get(pages::asset)),
     }
 }
 

@@ -59,6 +59,11 @@ impl Server {
         self.guard.link()
     }
 
+    /// For each study, a line that says where its participants go.
+    pub fn announcements(&self) -> Vec<String> {
+        self.studio.studies.announcements(&self.guard.site())
+    }
+
     /// The address that it listens on.
     pub fn address(&self) -> SocketAddr {
         self.address

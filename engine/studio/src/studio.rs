@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     Config, Error, events::Events, folder::Folder, guard::Limiter, limits, live::Live,
-    store::Store, training::School, writing::StoryId,
+    store::Store, studies::Studies, training::School, writing::StoryId,
 };
 
 pub type Shared = Arc<Studio>;
@@ -14,6 +14,7 @@ pub struct Studio {
     pub events: Events,
     pub live: Live,
     pub store: Store,
+    pub studies: Studies,
     pub school: School,
     pub asking: Limiter<StoryId>,
     /// Last, so that it is held until the database is closed.
@@ -24,9 +25,12 @@ impl Studio {
     pub fn open(config: Config) -> Result<Self, Error> {
         let (config, events) = (Arc::new(config), Events::default());
         let folder = Folder::claim(config.data.clone())?;
+        let store = Store::open(&folder.database()?)?;
+        let live = Live::open(config.clone(), folder.models(), events.clone())?;
         Ok(Self {
-            store: Store::open(&folder.database()?)?,
-            live: Live::open(config.clone(), folder.models(), events.clone())?,
+            studies: Studies::open(&config, &live.edition(), &store)?,
+            store,
+            live,
             school: School::default(),
             asking: Limiter::new(limits::SUGGESTIONS),
             config,

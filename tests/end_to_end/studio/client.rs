@@ -29,6 +29,11 @@ impl Client {
         Self { agent, site: site.trim().trim_end_matches('/').to_owned(), headers: Vec::new() }
     }
 
+    /// The same, with connections of its own.
+    pub fn apart(&self) -> Self {
+        Self { headers: self.headers.clone(), ..Self::new(&self.site) }
+    }
+
     /// Fails only if the connection does. `line` is a method and a path, and a null is no body.
     pub fn send(&self, line: &str, json: &Value) -> Result<Reply, ureq::Error> {
         let body = if json.is_null() { String::new() } else { json.to_string() };

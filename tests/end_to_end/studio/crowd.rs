@@ -41,8 +41,7 @@ pub struct Writer {
 
 impl Crowd<'_> {
     /// Writes while `end` runs, which is to kill the server at last.
-    pub fn write(&self, site: &str, end: impl FnOnce()) -> Vec<Writer> {
-        let client = Client::new(site);
+    pub fn write(&self, client: &Client, end: impl FnOnce()) -> Vec<Writer> {
         let mut writers = Vec::from_iter((0..self.writers).map(|_| {
             let story = client.send("POST /api/stories", &json!({})).unwrap().json();
             let url = format!("/api/stories/{}", story["id"].as_str().unwrap());
@@ -50,7 +49,7 @@ impl Crowd<'_> {
         }));
         thread::scope(|scope| {
             for (index, writer) in writers.iter_mut().enumerate() {
-                scope.spawn(move || self.keep_writing(index, writer, &Client::new(site)));
+                scope.spawn(move || self.keep_writing(index, writer, &client.apart()));
             }
             end();
         });

@@ -4,13 +4,14 @@ use std::{sync::atomic::Ordering::SeqCst, thread, time::Duration};
 
 use serde_json::json;
 
-use super::crowd::Crowd;
+use super::{crowd::Crowd, raters::Raters};
 use crate::user::User;
 
 #[test]
-fn every_acknowledged_edit_outlasts_kill_9() {
+fn every_acknowledged_edit_and_rating_outlasts_kill_9() {
     let user = User::with_parrot();
-    let served = user.serve("-g model");
+    let served = user.serve("-g model --study believability");
+    let author = served.author(&user);
     let crowd = Crowd {
         writers: 10,
         words: &["Ada", "walked", "on."],
@@ -20,16 +21,20 @@ fn every_acknowledged_edit_outlasts_kill_9() {
         choices: json!({}),
         helped: 0.into(),
     };
-    let writers = crowd.write(&served.client.site, || {
-        while crowd.helped.load(SeqCst) < 40 {
-            thread::sleep(Duration::from_millis(1));
-        }
-        served.running.kill();
+    let panel = Raters { count: 5, pace: Duration::ZERO, rated: 0.into() };
+    let (raters, writers) = panel.rate(&author, || {
+        crowd.write(&author, || {
+            while crowd.helped.load(SeqCst) < 40 || panel.rated.load(SeqCst) < 60 {
+                thread::sleep(Duration::from_millis(1));
+            }
+            served.running.kill();
+        })
     });
     assert!(writers.iter().map(|writer| writer.saves.len()).sum::<usize>() >= 60);
     assert!(writers.iter().all(|it| it.refusals.is_empty() || it.suggestions.len() > 30));
     let served = user.serve("-g model");
     assert!(writers.iter().all(|writer| writer.lost_nothing(&served.client)));
+    assert!(raters.iter().all(|rater| rater.lost_nothing(&served.client)));
 }
 
 #[test]

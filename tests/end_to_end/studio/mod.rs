@@ -5,6 +5,8 @@ mod client;
 mod crowd;
 mod game;
 mod lasting;
+mod raters;
+mod studying;
 mod training;
 mod writing;
 
@@ -36,6 +38,14 @@ impl User {
             panic!("it did not start: {:#?}", running.finish());
         };
         Served { client: Client::new(link.split("/?").next().unwrap()), link, running }
+    }
+}
+
+impl Served {
+    /// A client that sends the author's token.
+    fn author(&self, user: &User) -> Client {
+        self.client
+            .with("authorization", &format!("Bearer {}", user.read("data/author-token").trim()))
     }
 }
 

@@ -34,6 +34,9 @@ pub struct Args {
     /// A model's folder, or the name of a plugin that needs no model; may be repeated
     #[arg(long, short, value_name = "G")]
     generator: Vec<String>,
+    /// Open the study that a protocol defines: a Lua file, believability or writing; may be repeated
+    #[arg(long, value_name = "PROTOCOL")]
+    study: Vec<PathBuf>,
     /// The port to listen on; 0 for any that is free
     #[arg(long, value_name = "N", default_value_t = 7850)]
     port: u16,
@@ -84,12 +87,15 @@ pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
             words: args.wording.words.clone(),
         }),
         generators: args.generator.clone(),
+        studies: args.study.clone(),
+        study_options: args.calling.options(),
         data: args.data.clone(),
         access: Access {
             address: SocketAddr::new(args.host, args.port),
             public: args.public_url.clone(),
             games: args.allow_origin.clone(),
-            require_token: args.require_token,
+            // A participant may be at this very machine.
+            require_token: args.require_token || !args.study.is_empty(),
         },
         workers: args.working.workers()?,
         trainer: Trainer { program: running_program()?, arguments },
@@ -99,6 +105,7 @@ pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
     console.patiently(|| {
         let (address, folder) = (server.address(), server.folder().display());
         console.log(&format!("listening on {address}, with its data in {folder}; Ctrl-C stops"));
+        server.announcements().iter().for_each(|line| console.log(line));
         console.print(&server.link());
         Ok(server.run()?)
     })
@@ -108,13 +115,17 @@ fn engine(flags: Settings, args: &Args) -> Result<Engine> {
     Ok(Engine::new(storyloom_bundle::BUNDLE, flags.load(args.world.as_deref())?))
 }
 
-/// An option that names no plugin is the one generator's.
+/// An option that names no plugin is the one study's, or with no study the one generator's.
 fn flags(args: &Args) -> Result<Settings> {
     let style = args.wording.style.clone();
     let mut flags = Settings { style, rules: args.rules, ..args.calling.settings() };
     let options = args.calling.options();
-    if options.is_empty() {
+    if options.is_empty() || args.study.len() == 1 {
         return Ok(flags);
+    } else if args.study.len() > 1 {
+        let advice =
+            "with several studies, set their options under `[protocols.NAME]` in storyloom.toml";
+        return Err(Error::Usage(advice.to_owned()));
     }
     let engine = engine(flags.clone(), args)?;
     let generator = match &args.generator[..] {

@@ -46,11 +46,12 @@ export function counted(number, noun) {
  * @param {string} question
  * @param {string} detail
  * @param {string} action The word on the button that says yes.
+ * @param {"danger" | "primary"} [tone] That button's.
  * @returns {Promise<boolean>}
  */
-export function confirmed(question, detail, action) {
+export function confirmed(question, detail, action, tone = "danger") {
   const no = h("button", { autofocus: true }, "Cancel");
-  const yes = h("button", { class: "danger", value: "yes" }, action);
+  const yes = h("button", { class: tone, value: "yes" }, action);
   const form = h("form", { method: "dialog", class: "stack" }, h("h2", {}, question));
   form.append(h("p", {}, detail), h("div", { class: "row" }, yes, no));
   const dialog = h("dialog", { class: "card", "aria-label": question }, form);

@@ -21,6 +21,7 @@ import { Surface } from "./surface.js";
  * @property {() => object} [choices] More fields for each request for help.
  * @property {(answer: any) => void} [onAnswer] Is given the story when it is read, and each save's answer.
  * @property {(help: Help) => void} [onHelp]
+ * @property {() => void} [onAsked] A request for help has ended, in any way.
  * @property {(refusal: Refusal) => void} [onRefused] The server will not take the story.
  */
 
@@ -93,6 +94,11 @@ export class Editor {
     return this.#saver.isSaved;
   }
 
+  /** Saves what is unsaved, or else reads the story again. */
+  refresh() {
+    return this.#saver.refresh();
+  }
+
   /**
    * Stops listening. What is unsaved is still sent, unless it is given up.
    * @param {"keep" | "discard"} [unsaved]
@@ -148,7 +154,7 @@ export class Editor {
 
   /** @param {number} [replaces] */
   async #ask(replaces) {
-    const { url, choices, onHelp } = this.#setup;
+    const { url, choices, onHelp, onAsked } = this.#setup;
     const send = async (/** @type {Ask} */ asked) => {
       const help = await call("POST", `${url}/help`, { ...choices?.(), ...asked });
       this.#closing.signal.throwIfAborted();
@@ -164,6 +170,7 @@ export class Editor {
     } catch (error) {
       this.#say(`No suggestion: ${reason(error)}`, "bad");
     }
+    onAsked?.();
   }
 
   #showText() {

@@ -52,12 +52,17 @@ impl Guard {
         })
     }
 
-    pub fn link(&self) -> String {
+    /// Where it is reached, with no path.
+    pub fn site(&self) -> String {
         let mut address = self.access.address;
         if address.ip().is_unspecified() {
             address.set_ip(Ipv4Addr::LOCALHOST.into());
         }
-        let site = self.access.public.first().map_or(format!("http://{address}"), Site::to_string);
+        self.access.public.first().map_or(format!("http://{address}"), Site::to_string)
+    }
+
+    pub fn link(&self) -> String {
+        let site = self.site();
         if self.is_open() { format!("{site}/?token={}", self.author_token) } else { site + "/" }
     }
 

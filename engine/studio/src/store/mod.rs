@@ -20,13 +20,13 @@ use crate::{
 
 const VERSION: u32 = 1;
 /// Each part makes what is missing of its own tables.
-const SCHEMA: &[&str] = &[include_str!("writing.sql")];
+const SCHEMA: &[&str] = &[include_str!("writing.sql"), include_str!("studies.sql")];
 const PRAGMAS: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; \
                        PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;";
 
 /// Does its work, and returns what is to be told the outcome of the commit.
 type Job = Box<dyn FnOnce(Result<&mut Transaction>) -> Answer + Send>;
-type Answer = Box<dyn FnOnce(Result<()>)>;
+type Answer = Box<dyn FnOnce(Result<&Connection>)>;
 
 pub struct Store {
     jobs: Option<mpsc::Sender<Job>>,
@@ -61,20 +61,53 @@ impl Store {
         &self,
         work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
+        self.run_then(work, |_| Ok(())).await
+    }
+
+    /// Runs work that deletes something, and then leaves no copy of it in the database's files.
+    pub async fn erase(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<()> + Send + 'static,
+    ) -> Result<()> {
+        self.run_then(work, |db| {
+            // `secure_delete` clears a row where it is, but not where it was before a page split.
+            db.execute_batch("VACUUM")?;
+            if db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))? {
+                return Err(Refusal::fault(
+                    "it is deleted, but a copy stays in studio.sqlite-wal while another program \
+                     reads the database; close that program, and stop the server once",
+                ));
+            }
+            Ok(())
+        })
+        .await
+    }
+
+    /// `then` runs outside any transaction, once `work` is committed.
+    async fn run_then<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+        then: fn(&Connection) -> Result<()>,
+    ) -> Result<T> {
         let (sender, outcome) = oneshot::channel();
-        let job: Job = Box::new(move |transaction| {
-            let outcome = transaction.and_then(|transaction| {
-                // A full disk ends the whole transaction, and what followed would commit by itself.
-                if transaction.is_autocommit() {
-                    return Err(Refusal::fault("the database failed"));
-                }
-                let savepoint = transaction.savepoint()?;
-                let done = work(&savepoint)?;
-                savepoint.commit()?;
-                Ok(done)
+        let job: Job =
+            Box::new(move |transaction| {
+                let outcome = transaction.and_then(|transaction| {
+                    // A full disk ends the whole transaction, and what followed would commit by itself.
+                    if transaction.is_autocommit() {
+                        return Err(Refusal::fault("the database failed"));
+                    }
+                    let savepoint = transaction.savepoint()?;
+                    let done = work(&savepoint)?;
+                    savepoint.commit()?;
+                    Ok(done)
+                });
+                Box::new(move |committed: Result<&Connection>| {
+                    drop(sender.send(
+                        committed.and_then(|db| outcome.and_then(|it| then(db).map(|()| it))),
+                    ));
+                })
             });
-            Box::new(|committed: Result<()>| drop(sender.send(committed.and(outcome))))
-        });
         self.jobs.as_ref().and_then(|jobs| jobs.send(job).ok());
         outcome.await.map_err(|_| Refusal::fault("the database failed"))?
     }
@@ -87,7 +120,7 @@ fn commit(db: &mut Connection, jobs: Vec<Job>) {
         catch_unwind(AssertUnwindSafe(|| job(transaction))).ok()
     }));
     let committed = transaction.and_then(|transaction| Ok(transaction.commit()?));
-    answers.into_iter().for_each(|answer| answer(committed.clone()));
+    answers.into_iter().for_each(|answer| answer(committed.clone().map(|()| &*db)));
 }
 
 /// Closing the connection folds the log into the one file, which can then be copied.

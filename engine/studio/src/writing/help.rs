@@ -92,12 +92,12 @@ pub async fn give(
     story: StoryId,
     Ask { after, before, replaces }: Ask,
     offered: &Offered,
+    usual: Params,
     options: Choices,
 ) -> Result<Help> {
     let (started, position) = (Instant::now(), after.chars().count());
     at_most(position + before.chars().count(), limits::STORY_CHARACTERS, "characters in a story")?;
     let seed = getrandom::u32().map_err(Refusal::fault)?;
-    let usual = studio.live.edition().params();
     let params = Params { options: offered.assignments(&options)?, seed: seed.into(), ..usual };
     let id = story.clone();
     let refused = studio.store.run(move |db| {

@@ -141,7 +141,8 @@ async fn ask(
     Path(story): Path<StoryId>,
     Sent(Asking { after, before, replaces, generator, options }): Sent<Asking>,
 ) -> Result<Json<Help>> {
-    let offered = studio.live.edition().generator(generator.as_deref())?;
+    let edition = studio.live.edition();
+    let offered = edition.generator(generator.as_deref())?;
     let ask = Ask { after, before, replaces };
-    help::give(&studio, AUTHOR, story, ask, &offered, options).await.map(Json)
+    help::give(&studio, AUTHOR, story, ask, &offered, edition.params(), options).await.map(Json)
 }
