@@ -8,7 +8,8 @@ use storyloom_story::Step;
 /// then the others have done all that they will.
 const MOST_ADRIFT: usize = 10;
 /// An aim is given up after so many turns in a row with no move toward it, or so many in all.
-const MOST_IDLE: usize = 3;
+/// The first leaves time for an ending that comes of dawdling.
+const MOST_IDLE: usize = 12;
 const MOST_AIMING: usize = 40;
 
 /// A player who makes for one ending while there is a way, and otherwise follows the hints.

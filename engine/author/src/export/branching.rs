@@ -3,23 +3,25 @@
 use std::collections::{HashMap, hash_map::Entry};
 
 use rayon::prelude::*;
-use serde::Serialize;
 use storyloom_play::{
     Game, Outlook,
     protocol::{EndingRecord, TurnRecord},
 };
 use storyloom_runtime::{Error, Observer, Result};
 use storyloom_sdk::Progress;
-use storyloom_story::{Ending, NamedStep, Tag, Tags};
+use storyloom_story::World;
 
 use super::{
+    Branching, Choice, Passage,
     offers::{Line, offers},
     one_line,
 };
-use crate::pilot::Pilot;
+use crate::{pilot::Pilot, words::list};
 
 /// How much of a choice's label goes into the name of its passage.
 const NAMING_WORDS: usize = 6;
+/// How many branches of a level are tried toward an ending that none reaches.
+const STEERING_TRIES: usize = 8;
 
 /// The size of a branching story.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -62,53 +64,12 @@ impl Shape {
     }
 }
 
-/// A story with choices. It has no loop, and every path through it reaches an ending.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Branching {
-    /// The world's title.
-    #[serde(skip)]
-    pub title: String,
-    /// The character who makes the choices.
-    pub player: String,
-    /// The opening first.
-    pub passages: Vec<Passage>,
-}
-
-/// What follows a choice, up to the next or to an ending.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Passage {
-    /// Unique, and made of ASCII letters, digits and underscores.
-    pub name: String,
-    /// How many choices lead to it.
-    pub depth: usize,
-    /// Its turns of the game.
-    pub turns: Vec<TurnRecord>,
-    /// At least two, or none if it ends the story.
-    pub choices: Vec<Choice>,
-    /// The ending that it reaches.
-    pub ending: Option<EndingRecord>,
-}
-
-/// A move on offer.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Choice {
-    /// What to call it: `Slay the dragon`.
-    pub label: String,
-    /// Its step, or none for a wait.
-    #[serde(rename = "move")]
-    pub step: Option<NamedStep>,
-    /// Its action's tags, filled in.
-    pub tags: Tags,
-    /// Whether it is what the engine's plan counts on.
-    pub hinted: bool,
-    /// The index of the passage that it leads to.
-    pub to: usize,
-}
-
-/// A line of a passage, with the tags of what it tells.
-pub(super) struct Paragraph {
-    pub text: String,
-    pub tags: Vec<(String, String)>,
+/// A passage that is still to be written.
+struct Branch {
+    name: String,
+    /// Whether the hint leads to it.
+    is_hinted: bool,
+    line: Line,
 }
 
 impl Branching {
@@ -116,11 +77,13 @@ impl Branching {
     pub fn new(game: &Game, shape: Shape, observer: &dyn Observer) -> Result<Self> {
         shape.check()?;
         let opening = Line::through(game.clone(), Pilot::default(), observer)?;
-        let mut level = vec![("Start".to_owned(), opening.ok_or_else(|| endless(game))?)];
-        let mut passages = Vec::new();
+        let line = opening.ok_or_else(|| endless(game))?;
+        let mut level = vec![Branch { name: "Start".to_owned(), is_hinted: true, line }];
+        let (world, mut passages) = (game.world(), Vec::new());
         for depth in 0..=shape.depth {
             let left = Shape { depth: shape.depth - depth, ..shape };
-            let run = |(name, line): (String, Line)| run_on(name, depth, line, left, observer);
+            steer(&mut level, reached(world, &passages), observer)?;
+            let run = |it: Branch| run_on(it.name, depth, it.line, left, observer);
             let runs = std::mem::take(&mut level).into_par_iter().map(run);
             let runs = runs.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
             // Positions merge only within a level, so that no path is longer than the depth.
@@ -131,7 +94,11 @@ impl Branching {
                     Entry::Occupied(choices) => Vec::clone(choices.get()),
                     Entry::Vacant(place) => {
                         let choices = choices(&game, &lines, next + level.len())?;
-                        level.extend(choices.iter().map(Choice::passage_name).zip(lines));
+                        level.extend(choices.iter().zip(lines).map(|(choice, line)| Branch {
+                            name: choice.passage_name(),
+                            is_hinted: choice.hinted,
+                            line,
+                        }));
                         place.insert(choices).clone()
                     }
                 };
@@ -144,9 +111,44 @@ impl Branching {
                 ..Progress::default()
             });
         }
-        let world = game.world();
+        let missed = world.endings.iter().zip(reached(world, &passages)).filter(|it| it.1 == 0);
+        let missed = list(missed.map(|it| format!("`{}`", it.0.name)), "or");
+        if !missed.is_empty() {
+            observer.log(&format!("no path ends in {missed}; one may with a greater `--depth`"));
+        }
         Ok(Self { title: world.name.clone(), player: world[game.player()].name.clone(), passages })
     }
+}
+
+/// For each ending, how many passages reach it.
+fn reached(world: &World, passages: &[Passage]) -> Vec<usize> {
+    let mut counts = vec![0; world.endings.len()];
+    passages.iter().flat_map(|it| &it.ending).for_each(|ending| counts[ending.rank] += 1);
+    counts
+}
+
+/// Turns a branch toward each ending that nothing reaches yet, if one can be spared and gets there.
+fn steer(level: &mut [Branch], mut counts: Vec<usize>, observer: &dyn Observer) -> Result<()> {
+    level.iter().filter_map(|it| it.line.ending()).for_each(|ending| counts[ending] += 1);
+    for wanted in 0..counts.len() {
+        let is_spare = |it: &&mut Branch| {
+            counts[wanted] == 0
+                && !it.is_hinted
+                && it.line.ending().is_some_and(|it| counts[it] > 1)
+        };
+        let spare = Vec::from_iter(level.iter_mut().filter(is_spare));
+        let stride = spare.len().div_ceil(STEERING_TRIES).max(1);
+        for branch in spare.into_iter().step_by(stride) {
+            let line = Line::through(branch.line.game.clone(), Pilot::toward(wanted), observer)?;
+            if let Some(line) = line.filter(|line| line.ending() == Some(wanted)) {
+                let earlier = std::mem::replace(&mut branch.line, line).ending();
+                earlier.into_iter().for_each(|ending| counts[ending] -= 1);
+                counts[wanted] += 1;
+                break;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Follows a line to its next real choice or its end. It gives the game there, and the lines from it.
@@ -161,9 +163,11 @@ fn run_on(
     let lines = loop {
         turns.push(TurnRecord::new(&line.game, line.game.turn()));
         let Some(next) = line.next() else { break Vec::new() };
+        // The choices that are left are spread over the turns that are.
+        let is_due = depth == 0 || turns.len() * left.depth >= line.turns_left();
         let mut lines = match left.depth {
             0 => vec![next],
-            _ => offers(&line.game, next, left, observer)?,
+            _ => offers(&line.game, next, (left.choices, is_due), observer)?,
         };
         if lines.len() > 1 {
             break lines;
@@ -207,42 +211,7 @@ fn endless(game: &Game) -> Error {
 impl Choice {
     fn passage_name(&self) -> String {
         let words = self.label.split(|c: char| !c.is_ascii_alphanumeric());
-        let words = words.filter(|word| !word.is_empty()).take(NAMING_WORDS);
+        let words = words.filter(|word| !["", "a", "an", "the"].contains(word)).take(NAMING_WORDS);
         words.fold(format!("p{}", self.to), |name, word| name + "_" + &word.to_ascii_lowercase())
     }
-}
-
-impl Passage {
-    /// Its prose, and then the name of any ending. A turn's tags go with its first line.
-    pub(super) fn paragraphs(&self) -> Vec<Paragraph> {
-        let (mut paragraphs, mut tags) = (Vec::new(), Vec::new());
-        for turn in &self.turns {
-            tags.extend(turn.events.iter().flat_map(|event| &event.tags).map(spelt));
-            for text in turn.text.lines().map(one_line).filter(|text| !text.is_empty()) {
-                paragraphs.push(Paragraph { text, tags: std::mem::take(&mut tags) });
-            }
-        }
-        if let Some(EndingRecord { name, tags: own, .. }) = &self.ending {
-            let name = one_line(name);
-            let text = match &*name {
-                Ending::PLAIN => "The end".to_owned(),
-                name => format!("The end: {name}"),
-            };
-            tags.extend([("ending".to_owned(), name)].into_iter().chain(own.iter().map(spelt)));
-            paragraphs.push(Paragraph { text, tags });
-        } else if !tags.is_empty() {
-            paragraphs.push(Paragraph { text: String::new(), tags });
-        }
-        paragraphs
-    }
-}
-
-fn spelt((name, tag): (&String, &Tag)) -> (String, String) {
-    let value = match tag {
-        Tag::Flag(flag) => flag.to_string(),
-        Tag::Whole(number) => number.to_string(),
-        Tag::Real(number) => number.to_string(),
-        Tag::Text(text) => one_line(text),
-    };
-    (one_line(name), value)
 }

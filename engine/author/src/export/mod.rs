@@ -7,11 +7,13 @@ mod branching;
 mod ink;
 mod json;
 mod offers;
+mod passage;
 mod twee;
 
 use std::{collections::BTreeMap, fmt, path::Path, str::FromStr, sync::Arc};
 
-pub use branching::{Branching, Choice, Passage, Shape};
+pub use branching::Shape;
+pub use passage::{Branching, Choice, Passage};
 use storyloom_narrate::{Narrator, Telling};
 use storyloom_play::{Game, Stage};
 use storyloom_runtime::{Engine, Error, Generator, Observer, Params, Result, Story, Tell};

@@ -8,7 +8,6 @@ use storyloom_play::{Game, Outlook};
 use storyloom_runtime::{Observer, Result};
 use storyloom_story::{Step, Value};
 
-use super::Shape;
 use crate::pilot::{Pilot, move_in, play_on, take};
 
 /// A move after which no ending comes by this turn is not offered.
@@ -45,25 +44,31 @@ impl Line {
         move_in(self.game.turn())
     }
 
-    fn turns_left(&self) -> usize {
+    /// How many turns there are to its end.
+    pub fn turns_left(&self) -> usize {
         self.end.turn().number - self.game.turn().number
     }
 
-    fn ending(&self) -> Option<usize> {
+    /// The index of the ending that it reaches.
+    pub fn ending(&self) -> Option<usize> {
         self.end.turn().ending
     }
 }
 
 /// The lines to offer from a game, in the order of its moves. The `known` one is among them.
 ///
-/// After it come the hint, a move toward each other ending, and then moves unlike those.
-pub fn offers(game: &Game, known: Line, left: Shape, observer: &dyn Observer) -> Result<Vec<Line>> {
-    let is_long = known.turns_left() >= left.depth;
-    let mut picker = Picker { game, lines: vec![known], width: left.choices, observer };
+/// After it come the hint and a move toward each other ending and, if a choice `is_due`, moves
+/// unlike those.
+pub fn offers(
+    game: &Game,
+    known: Line,
+    (width, is_due): (usize, bool),
+    observer: &dyn Observer,
+) -> Result<Vec<Line>> {
+    let mut picker = Picker { game, lines: vec![known], width, observer };
     picker.offer(game.hint()?.as_ref(), Pilot::default())?;
     picker.other_endings()?;
-    // While the choices that are left are too few to last, they are kept for turns that need the player.
-    if !(is_long && matches!(&picker.lines[..], [only] if only.step().is_none())) {
+    if is_due || picker.lines.len() > 1 {
         picker.other_moves()?;
     }
     let mut lines = picker.lines;
@@ -135,12 +140,21 @@ impl Picker<'_> {
             tried.push((promise, game));
         }
         tried.sort_by_key(|it| it.0);
+        let mut detour = None;
         for (_, game) in tried {
             let is_new = self.lines.iter().all(|line| line.game.position() != game.position());
-            if is_new && self.room() > 0 {
-                self.lines.extend(Line::through(game, Pilot::default(), self.observer)?);
+            if is_new
+                && self.room() > 0
+                && let Some(line) = Line::through(game, Pilot::default(), self.observer)?
+            {
+                match line.next().is_some_and(|next| past.contains(&next.game.position())) {
+                    true => _ = detour.get_or_insert(line),
+                    false => self.lines.push(line),
+                }
             }
         }
+        // A move that is at once undone is only better than no choice.
+        self.lines.extend(detour.filter(|_| self.lines.len() == 1));
         Ok(())
     }
 

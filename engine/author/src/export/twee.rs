@@ -4,14 +4,14 @@ use indexmap::IndexSet;
 use serde_json::json;
 use storyloom_runtime::Digest;
 
-use super::{Branching, one_line};
+use super::{Branching, Passage, one_line};
 
 const HARLOWE: &str = "3.3.9";
 /// The distance between passages on Twine's map, on which each is 100 wide and high.
 const SPACING: (usize, usize) = (150, 200);
 
 pub fn write(story: &Branching) -> String {
-    let start = &story.passages[0].name;
+    let start = name(&story.passages[0]);
     let data = json!({"ifid": ifid(story), "format": "Harlowe", "format-version": HARLOWE, "start": start});
     let mut twee = format!(":: StoryTitle\n{}\n\n:: StoryData\n{data:#}\n", title(&story.title));
     for level in story.passages.chunk_by(|a, b| a.depth == b.depth) {
@@ -22,10 +22,10 @@ pub fn write(story: &Branching) -> String {
             let tags = Vec::from_iter(IndexSet::<String>::from_iter(tags)).join(" ");
             let tags = if tags.is_empty() { tags } else { format!(" [{tags}]") };
             let (x, y) = (100 + index * SPACING.0, 100 + passage.depth * SPACING.1);
-            twee += &format!("\n:: {}{tags} {{\"position\":\"{x},{y}\"}}\n", passage.name);
+            twee += &format!("\n:: {}{tags} {{\"position\":\"{x},{y}\"}}\n", name(passage));
 
             let links = passage.choices.iter().map(|choice| {
-                format!("[[{}->{}]]", escape(&choice.label), story.passages[choice.to].name)
+                format!("[[{}->{}]]", escape(&choice.label), name(&story.passages[choice.to]))
             });
             let mut blocks = Vec::from_iter(paragraphs.iter().map(|it| escape(&it.text)));
             blocks.push(Vec::from_iter(links).join("\n"));
@@ -34,6 +34,11 @@ pub fn write(story: &Branching) -> String {
         }
     }
     twee
+}
+
+/// Harlowe reads `_word` as a variable, even in a link's target.
+fn name(passage: &Passage) -> String {
+    passage.name.replace('_', " ")
 }
 
 /// A UUID of version 4, as the Treaty of Babel asks. It outlasts edits, since Twine and its story
