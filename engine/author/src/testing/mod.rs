@@ -164,16 +164,17 @@ impl<'a> Tester<'a> {
 
     /// Tries one, as [`Self::run`] does.
     pub fn replay(&self, case: Case) -> Result<Replay> {
+        let mut tally = Tally::new(self)?;
         let (run, text, save) = match case.sort {
             Trial::Stories => self.story_again(case).map(|(run, text)| (run, text, None))?,
             Trial::Playthroughs => {
                 let (run, game, _) = self.play(&self.stage()?, case)?;
+                tally.played_as(game.player());
                 let turns = game.turns().into_iter().map(|turn| &*turn.text);
                 let text = Vec::from_iter(turns.filter(|text| !text.is_empty())).join("\n");
                 (run, text, Some(game.save()))
             }
         };
-        let mut tally = Tally::new(self)?;
         tally.add(run)?;
         Ok(Replay { text, report: tally.report(), save })
     }

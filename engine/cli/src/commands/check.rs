@@ -175,6 +175,9 @@ fn check(args: &Args, found: &mut Findings, console: &Arc<Console>) -> Result<()
                 true => format!("{}\n{report}", found.text),
                 false => format!("{name} fails its story tests\n{report}"),
             };
+            if report.player.is_none() && trials.games.is_none() {
+                found.text += "\n\nThe world has no `player`; `--as NAME` tests games too.";
+            }
             found.warnings.extend(report.warnings());
             found.tests = Some(report);
         }
