@@ -123,9 +123,11 @@ fn the_manuals_example_prints_what_the_manual_shows() {
     assert_eq!(user.run("check harbour.lua --games 100").exits(1).out, shown);
 }
 
+type Holds = fn([bool; 2]) -> bool;
+
 /// Two lamps that are lit and put out. A moment is one of the four steps, or a state of the lamps.
 const STEPS: [&str; 4] = ["light_a", "douse_a", "light_b", "douse_b"];
-const STATES: [(&str, fn([bool; 2]) -> bool); 4] = [
+const STATES: [(&str, Holds); 4] = [
     ("a", |[a, _]| a),
     ("no(a)", |[a, _]| !a),
     ("b", |[_, b]| b),
