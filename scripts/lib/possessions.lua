@@ -19,6 +19,7 @@ local possessions = {}
 ---@field give Action `give(who, other, item, place)`
 ---@field steal Action `steal(who, other, item, place)`. The victim then wants it back.
 ---@field coins Number `coins(who)`
+---@field price Number `price(item)`
 ---@field hiring Fact `hiring(place)`: there is paid work there.
 ---@field for_sale fun(item: Argument, price: integer): Formula Its owner will sell it for so many coins.
 ---@field work Action `work(who, place)`, for one coin.
@@ -30,14 +31,14 @@ local possessions = {}
 local function add_money(base, goods, most)
   local who, other, place, item = base.who, base.other, base.place, goods.Item "item"
   local coins = number "coins" { who, max = most, says = "{who} [have] {coins|coin}" }
-  -- What is not for sale has no price.
   local price = number "price" { item, max = most, says = "{item} [cost] {price|coin}" }
+  local unsold = fact "unsold" { item }
   local hiring = fact "hiring" { place, says = "there [be] work to be had at {place}" }
 
-  goods.coins, goods.hiring = coins, hiring
+  goods.coins, goods.price, goods.hiring = coins, price, hiring
   function goods.for_sale(ware, amount)
     assert(amount ~= 0, "a price is at least one coin; what is free can be given, or left lying")
-    return set(price(ware), amount)
+    return all { set(price(ware), amount), unsold(ware) }
   end
 
   goods.work = base.action "work" {
@@ -55,8 +56,8 @@ local function add_money(base, goods, most)
     place,
     by = who,
     with = other,
-    needs = { base.meet, goods.has(other, item), at_least(price(item), 1) },
-    makes = { transfer(coins(who), coins(other), price(item)), goods.has(who, item), set(price(item), 0) },
+    needs = { base.meet, goods.has(other, item), unsold(item), at_least(price(item), 1) },
+    makes = { transfer(coins(who), coins(other), price(item)), goods.has(who, item), no(unsold(item)) },
     says = { "{who} [buy] {item} from {other}", "{who} [pay] {other} for {item}" },
   }
 end

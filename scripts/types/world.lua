@@ -93,6 +93,10 @@
 ---@field min? integer Its least value: 0 by default
 ---@field default? integer Its value unless the start sets another: 0, or the bound nearest to 0
 
+---@class StartTable
+---@field [integer] Formulas
+---@field says? Templates The opening words
+
 ---@class EndingTable
 ---@field [integer] Formulas
 ---@field says? Templates The closing words
@@ -182,7 +186,7 @@ function happening(name) end
 function trigger(name) end
 
 ---Adds to what is true at the start.
----@param ... Formulas
+---@param ... Formulas|StartTable
 function start(...) end
 
 ---Says what must hold at the end: `ending { ... }` or, for each of several, the best first, `ending "name" { ... }`.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use storyloom_story::{
     ActionId, Atom, AtomPattern, Condition, Effect, Effort, Ending, GoalPattern, Halt, Moment,
-    NumberId, Problem, Rules, StepPattern, ThingId, Value, World, ground::Simulator,
+    NumberId, Origin, Problem, Rules, StepPattern, ThingId, Value, World, ground::Simulator,
 };
 
 use crate::{
@@ -47,18 +47,30 @@ fn dead_actions(
     effort: &mut Effort,
 ) -> Result<(), Halt> {
     let chain = Chain::new(outlook, view, words, beginning(0));
-    for (index, action) in outlook.world.actions.iter().enumerate() {
+    let (world, mut dead) = (outlook.world, Vec::new());
+    for (index, action) in world.actions.iter().enumerate() {
         let steps = StepPattern { action: ActionId(index), args: Vec::new() };
         let is_pointless = outlook.grounded.as_ref().is_some_and(|it| {
             let mut ops = it.task.ops().filter(|&op| steps.matches(&it.task[op].operator.step));
-            ops.all(|op| it.is_pointless(op))
+            // The player's moves need no motive.
+            ops.all(|op| {
+                let mut actors = it.task[op].operator.actors.iter();
+                actors.any(|&actor| Some(actor) != world.player && it.is_pointless_for(op, actor))
+            })
         });
         let why = chain.why_never(&steps, effort)?.or_else(|| {
             is_pointless.then(|| "one of its actors always lacks a goal that it serves".to_owned())
         });
         let message = why.map(|why| format!("`{}` can never happen: {why}", action.name));
-        found.extend(message.map(|message| Problem::at(&action.origin, message)));
+        dead.extend(message.map(|message| (&action.origin, message)));
     }
+    // A world need not use every action of a kit, but should have a use for one.
+    let is_slip = |origin: &Origin| {
+        let declared = || world.actions.iter().filter(|it| it.origin == *origin).count();
+        !world.kits.contains(origin)
+            || dead.iter().filter(|it| it.0 == origin).count() == declared()
+    };
+    found.extend(dead.iter().filter(|it| is_slip(it.0)).map(|it| Problem::at(it.0, it.1.clone())));
     Ok(())
 }
 
@@ -107,6 +119,7 @@ fn idle_characters(
     } else {
         able = outlook.actors(&view.prospects, effort)?;
     }
+    moved.extend(outlook.world.player);
     for &character in able.difference(&moved) {
         let who = words.thing(character);
         let why = match view.prospects.allows(&Pattern::motive(Range::one(character)), effort)? {
@@ -154,11 +167,7 @@ fn unread_facts(world: &World) -> Vec<Problem> {
     let numbers =
         numbers.filter(|it| !read.facts[it.first.0..][..it.levels().count()].contains(&true));
     let unread = facts.chain(numbers.map(|it| ("number", &it.name, &it.origin)));
-    // All that a kit declares has the one line, and the world need not use every part.
-    let is_own = |origin: &storyloom_story::Origin| {
-        world.actions.iter().filter(|it| it.origin == *origin).count() < 2
-    };
-    let unread = unread.filter(|&(_, _, origin)| is_own(origin));
+    let unread = unread.filter(|&(_, _, origin)| !world.kits.contains(origin));
     let warnings = unread.map(|(sort, name, origin)| {
         Problem::at(origin, format!("no condition, goal or constraint names the {sort} `{name}`"))
     });

@@ -43,8 +43,17 @@ impl Narrator<'_> {
         realiser.instalment(&speeches)
     }
 
-    /// States facts and intentions, and gives all that is then introduced. With nothing `known` it
-    /// opens a story. The tense is the style's unless one is given.
+    /// Begins a story with the world's opening words and then these facts and intentions, and gives
+    /// all that is then introduced.
+    pub fn open(&self, literals: &[Literal], seed: u64) -> (Narration, Vec<ThingId>) {
+        let (values, speeches) = self.statements(literals);
+        let mut realiser = self.realiser(&values, self.style.voice, Some(seed));
+        realiser.open();
+        realiser.instalment(&speeches)
+    }
+
+    /// States facts and intentions, and gives all that is then introduced. The tense is the style's
+    /// unless one is given.
     pub fn describe(
         &self,
         literals: &[Literal],
@@ -52,6 +61,13 @@ impl Narrator<'_> {
         tense: Option<Tense>,
         seed: Option<u64>,
     ) -> (Narration, Vec<ThingId>) {
+        let (values, speeches) = self.statements(literals);
+        let voice = Voice { tense: tense.unwrap_or(self.style.voice.tense), ..self.style.voice };
+        self.realiser(&values, voice, seed).resumed(known).instalment(&speeches)
+    }
+
+    /// A plan that starts with the values of the numbers, and the speech acts that state it all.
+    fn statements<'p>(&self, literals: &'p [Literal]) -> (Plan, Vec<Speech<'p>>) {
         // Of the bounds on one number, the tightest gives its value.
         let (world, mut values) = (self.book.world, NOTHING.clone());
         let truths = || literals.iter().filter_map(Truth::about_world);
@@ -79,9 +95,7 @@ impl Narrator<'_> {
             Atom::Intends { who, .. } => Some(*who),
             Atom::Delegated { .. } => None,
         });
-        let speeches = Vec::from_iter(subject.map(Speech::Introduce).into_iter().chain(speeches));
-        let voice = Voice { tense: tense.unwrap_or(self.style.voice.tense), ..self.style.voice };
-        self.realiser(&values, voice, seed).resumed(known).instalment(&speeches)
+        (values, subject.map(Speech::Introduce).into_iter().chain(speeches).collect())
     }
 
     /// Those of a state's facts that would not go without saying.

@@ -16,7 +16,8 @@ pub struct Look {
     pub at: String,
     /// In prose: what is true of it, what it wants, and who is in the same place.
     pub text: String,
-    /// Each number that is about it, or about nothing in particular: `gold(Ada) = 3`.
+    /// Each number that is about it, or about nothing in particular: `gold(Ada) = 3`. One that is
+    /// also about something else is left out while it has its default.
     pub numbers: Vec<String>,
 }
 
@@ -35,7 +36,14 @@ impl Game {
             let around = machine.around(thing, &self.position().state);
             machine.narrator.describe(&around, &everything, Some(Tense::Present), None)
         });
-        let is_own = |status: &Status| matches!(status, Status::Number(of, _) if of.args.first().map_or(at.is_none(), |&it| it == thing));
+        let is_own = |status: &Status| match status {
+            Status::Number(Quantity { number, args }, value) => match &args[..] {
+                [] => at.is_none(),
+                [only] => *only == thing,
+                [first, ..] => *first == thing && *value != world[*number].default,
+            },
+            _ => false,
+        };
         let numbers =
             self.statuses().into_iter().filter(is_own).map(|it| world.display_status(&it));
         Ok(Look {
@@ -80,8 +88,8 @@ impl Game {
 }
 
 impl Machine<'_> {
-    /// What is worth saying of a thing: where it is, its own facts, its unmet goals, others' facts
-    /// about it, and then who shares its place and what has changed there.
+    /// What is worth saying of a thing: where it is, its own facts and numbers, its unmet goals,
+    /// others' facts about it, and then who shares its place and what has changed there.
     pub(crate) fn around(&self, thing: ThingId, state: &State) -> Vec<Literal> {
         let start = self.simulator.start();
         let stated = self.changes(state, &self.obvious);
@@ -89,7 +97,8 @@ impl Machine<'_> {
         for literal in stated {
             match &literal.atom {
                 Atom::Fact(fact)
-                    if self.world.bound(fact.predicate, true).is_none()
+                    if (self.world.bound(fact.predicate, true).is_none()
+                        || fact.args == [thing])
                         && self.narrator.is_tellable(fact, literal.positive) =>
                 {
                     facts.push((fact.clone(), literal));

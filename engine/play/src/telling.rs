@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use storyloom_narrate::{Instalment, Narration};
 use storyloom_story::{
-    self as story, Atom, CausalLink, Frame, Literal, Plan, Step, ThingId, ground::State,
+    self as story, Atom, CausalLink, Fact, Frame, Literal, Plan, Step, ThingId, ground::State,
 };
 
 use crate::{Deed, Event, stage::Machine, turn::Draft};
@@ -22,7 +22,7 @@ impl Machine<'_> {
     /// The opening: who the player is, and how things stand there.
     pub(crate) fn open(&mut self, player: ThingId, seed: u64) -> (String, Audience) {
         let around = self.around(player, self.simulator.start());
-        let (narration, known) = self.narrator.describe(&around, &[], None, Some(seed));
+        let (narration, known) = self.narrator.open(&around, seed);
         let mut audience = Audience { known: known.into(), heard: self.obvious.clone() };
         self.hear(&mut audience, &around);
         (narration.text(), audience)
@@ -80,7 +80,8 @@ impl Machine<'_> {
     }
 
     /// Whether a change is worth telling. That one value of a fact has gone goes without saying
-    /// when another has come, and so does a bound that a tighter one implies.
+    /// when another has come, and so do a bound that a tighter one implies and the far end of a
+    /// transfer.
     fn is_news(&self, change: &Literal, event: &Event) -> bool {
         let Atom::Fact(fact) = &change.atom else { return change.positive };
         let supersedes = |other: &Literal| {
@@ -89,7 +90,14 @@ impl Machine<'_> {
                     && self.world.bound(fact.predicate, true).is_none()
                     || self.world.outdoes((new, other.positive), (fact, change.positive)))
         };
-        self.narrator.is_tellable(fact, change.positive) && !event.changes.iter().any(supersedes)
+        let number = |fact: &Fact| self.world.bound(fact.predicate, true).map(|it| it.0);
+        let is_actors = |fact: &Fact| fact.args.first().is_some_and(|it| event.actors.contains(it));
+        let is_near_end = |other: &Literal| matches!(&other.atom, Atom::Fact(own) if is_actors(own) && number(own) == number(fact));
+        let is_far_end =
+            number(fact).is_some() && !is_actors(fact) && event.changes.iter().any(is_near_end);
+        self.narrator.is_tellable(fact, change.positive)
+            && !is_far_end
+            && !event.changes.iter().any(supersedes)
     }
 
     /// A turn's events as a plan of their own, in which every change matters.

@@ -37,6 +37,27 @@ pub struct BundledScript {
     pub text: &'static str,
 }
 
+impl Bundle {
+    /// The bundled world of this name, in any letter case.
+    pub fn world(&self, name: &str) -> Result<BundledScript> {
+        named(name, self.worlds).ok_or_else(|| {
+            Error::input(format!(
+                "no bundled world is called `{name}`{}",
+                nearest(name, self.worlds, "world")
+            ))
+        })
+    }
+}
+
+fn named(name: &str, bundled: &[BundledScript]) -> Option<BundledScript> {
+    bundled.iter().copied().find(|script| script.name.eq_ignore_ascii_case(name))
+}
+
+fn nearest(name: &str, bundled: &[BundledScript], what: &str) -> String {
+    let known: Vec<_> = bundled.iter().map(|script| script.name).collect();
+    hint(name, &known, &format!("bundled {what}s"))
+}
+
 /// An existing file wins over a bundled script. `what` is `world` or `protocol`.
 pub(crate) fn find_script(name: &Path, bundled: &[BundledScript], what: &str) -> Result<Script> {
     let is_folder = name.is_dir();
@@ -44,7 +65,7 @@ pub(crate) fn find_script(name: &Path, bundled: &[BundledScript], what: &str) ->
         return Ok(Script::File(name.to_owned()));
     }
     let name = name.to_string_lossy();
-    if let Some(script) = bundled.iter().find(|script| script.name.eq_ignore_ascii_case(&name)) {
+    if let Some(script) = named(&name, bundled) {
         return Ok(Script::embedded(script.name, script.text));
     }
     let file = format!("{name}.lua");
@@ -54,7 +75,6 @@ pub(crate) fn find_script(name: &Path, bundled: &[BundledScript], what: &str) ->
     if is_folder {
         return Err(Error::input(format!("{name} is a folder; name the {what}'s file")));
     }
-    let known: Vec<_> = bundled.iter().map(|script| script.name).collect();
-    let hint = hint(&name, &known, &format!("bundled {what}s"));
+    let hint = nearest(&name, bundled, what);
     Err(Error::input(format!("there is no file or bundled {what} called `{name}`{hint}")))
 }

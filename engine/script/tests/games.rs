@@ -298,3 +298,11 @@ fn endings_tests_and_tags_are_kept_as_written() {
 fn a_script_may_take_a_common_word_for_a_global_of_its_own() {
     load("player = ada\nfunction add(x) return rich(x) end\nending { add(player) }").unwrap();
 }
+
+#[test]
+fn a_character_assigned_to_player_is_the_player_unless_one_was_declared() {
+    let player = |source| load(&format!("ending {{ rich(ada) }} {source}")).unwrap().player;
+    assert_eq!(player("player = bram"), Some(ThingId(1)));
+    assert_eq!(player("player(ada) player = bram"), Some(ThingId(0)));
+    assert_eq!(player("player = { score = 3 }"), None);
+}

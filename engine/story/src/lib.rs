@@ -43,5 +43,5 @@ pub use situation::{Part, Situation, Target};
 pub use state::Status;
 pub use tag::{Tag, Tags};
 pub use validate::{MOST_STEPS, Rejection, Validator, validate};
-pub use wording::{Case, Pronoun, StyleEntry, StyleSheet, ThingWording, Wording};
+pub use wording::{Case, Opening, Pronoun, StyleEntry, StyleSheet, ThingWording, Wording};
 pub use world::{Action, Domain, Kind, Param, Predicate, Rules, Thing, Trigger, World};

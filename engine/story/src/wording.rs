@@ -33,6 +33,15 @@ pub struct Case {
     pub says: Vec<String>,
 }
 
+/// The words with which every story of a world begins.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Opening {
+    /// The alternative templates.
+    pub says: Vec<String>,
+    /// Where they were written.
+    pub origin: Origin,
+}
+
 /// How to mention a thing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

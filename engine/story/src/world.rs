@@ -5,8 +5,8 @@ use std::{fmt, str::FromStr};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Assertion, Condition, Constraint, Effect, Ending, KindId, Number, Origin, Tags, Term, ThingId,
-    ThingWording, Wording,
+    Assertion, Condition, Constraint, Effect, Ending, KindId, Number, Opening, Origin, Tags, Term,
+    ThingId, ThingWording, Wording,
 };
 
 /// Everything that a planner and a narrator know of a world.
@@ -32,6 +32,9 @@ pub struct World {
     pub triggers: Vec<Trigger>,
     /// Applied to a state in which nothing is true, these give the first state.
     pub start: Vec<Effect>,
+    /// Words that set the scene, before anything else is told.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub opening: Option<Opening>,
     /// How a story may end, the best first. There is at least one.
     #[serde(flatten, with = "crate::ending::wire")]
     pub endings: Vec<Ending>,
@@ -41,6 +44,9 @@ pub struct World {
     pub assertions: Vec<Assertion>,
     /// The character whom a player plays, unless another is chosen.
     pub player: Option<ThingId>,
+    /// The lines at which the stock library declared something, which the world need not use.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kits: Vec<Origin>,
     /// Under [`Rules::Conflict`], the most steps that a thwarted plan may lack.
     pub imagination: usize,
 }
@@ -211,7 +217,9 @@ impl World {
             start: Vec::new(),
             endings: vec![Ending::plain(Condition::All(Vec::new()), origin)],
             assertions: Vec::new(),
+            opening: None,
             player: None,
+            kits: Vec::new(),
             constraints: Vec::new(),
             imagination: Self::IMAGINATION,
         }

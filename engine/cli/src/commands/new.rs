@@ -9,7 +9,7 @@ use std::{
 
 use storyloom_runtime::{Error, Observer, Result};
 
-use crate::console::Console;
+use crate::{console::Console, flags};
 
 macro_rules! scripts {
     ($($path:literal),*) => {
@@ -34,10 +34,14 @@ const DEFINITIONS: [(&str, &str); 9] = scripts![
 ];
 
 #[derive(clap::Args)]
+#[command(after_help = flags::bundled("worlds", storyloom_bundle::BUNDLE.worlds))]
 pub struct Args {
     /// The world's name, for NAME.lua, or the path of a Lua file
     #[arg(value_name = "NAME|FILE")]
     world: PathBuf,
+    /// Start from a copy of this bundled world
+    #[arg(long, value_name = "WORLD")]
+    from: Option<String>,
 }
 
 pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
@@ -55,7 +59,11 @@ pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
     let name = file.display().to_string();
     let plain = name.chars().all(|it| it.is_alphanumeric() || "._-/".contains(it));
     let typed = if plain { name.clone() } else { format!("{name:?}") };
-    if !create(&file, &WORLD.replace("WORLD.lua", &typed))? {
+    let text = match &args.from {
+        Some(bundled) => storyloom_bundle::BUNDLE.world(bundled)?.text.to_owned(),
+        None => WORLD.replace("WORLD.lua", &typed),
+    };
+    if !create(&file, &text)? {
         return Err(Error::input(format!(
             "{name} already exists, and is left as it is; choose another name"
         )));

@@ -1,6 +1,6 @@
 //! The model of the audience: what it believes, and what it has in mind.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use storyloom_story::ThingId;
 
 use super::{Belief, Cue, Motive, Reason, Speech, Truth};
@@ -16,6 +16,8 @@ pub struct Audience<'p> {
     /// The motives that it has in mind, and how many acts have served them since they were told.
     focus: Vec<Motive<'p>>,
     acts: usize,
+    /// For each character, the goal that it was reminded of, until it hears of another.
+    recalled: FxHashMap<ThingId, Motive<'p>>,
     /// How much has been said since a motive was, unless an event has been too.
     since_motive: Option<usize>,
     /// The first place where it heard that someone is.
@@ -60,7 +62,10 @@ impl<'p> Audience<'p> {
                 self.acts = if told.reason == Reason::Continues { self.acts + 1 } else { 1 };
                 (self.event, self.since_motive) = (Some(told.event), None);
                 match told.reason {
-                    Reason::Serves(motive) => self.focus = vec![motive],
+                    Reason::Serves(motive) | Reason::Resumes(motive) => {
+                        self.recalled.insert(motive.who, motive);
+                        self.focus = vec![motive];
+                    }
                     Reason::Unsaid => self.focus.clear(),
                     Reason::Follows | Reason::Continues => {}
                 }
@@ -75,6 +80,7 @@ impl<'p> Audience<'p> {
             self.focus.clear();
         }
         self.focus.push(motive);
+        self.recalled.remove(&motive.who);
         (self.acts, self.since_motive) = (0, Some(0));
     }
 
@@ -88,6 +94,11 @@ impl<'p> Audience<'p> {
         self.since_motive.is_some_and(|since| since <= FRESH)
             && motives.iter().any(|motive| self.focus.contains(motive))
             && self.focus.iter().all(|told| motives.iter().any(|it| it.who == told.who))
+    }
+
+    /// Whether it has been reminded that a character is after this, and has heard of no other goal.
+    pub fn knows_bent(&self, motive: Motive<'p>) -> bool {
+        self.recalled.get(&motive.who) == Some(&motive)
     }
 
     /// Whether the last act that it heard of served this motive.

@@ -115,7 +115,7 @@ pub enum Cue {
 /// How a character comes by a goal.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Source {
-    /// It was held from the start, or an order has just given it.
+    /// It has been held for a while, or an order has just given it.
     Given,
     /// The event just told.
     Event,
@@ -134,6 +134,8 @@ pub enum Reason<'p> {
     Continues,
     /// It serves this goal, which the audience no longer has in mind.
     Serves(Motive<'p>),
+    /// The actor goes back to the goal of his or her last act, which has been recalled once already.
+    Resumes(Motive<'p>),
 }
 
 /// A goal is reached.

@@ -73,7 +73,8 @@ impl<'p> Library<'_, 'p> {
             ),
             Belief::Holds(truth) => self.inform(truth, audience),
             Belief::Intends(motive) => {
-                let given = motive.source.is_none() || fabula.is_ordered(motive);
+                let is_new = motive.source.is_some() && motive.source == audience.event;
+                let given = !is_new || fabula.is_ordered(motive);
                 let source = if given { Source::Given } else { Source::Event };
                 Operator::primitive(Speech::Want(motive, source)).about(concerned(motive))
             }
@@ -123,7 +124,19 @@ impl<'p> Library<'_, 'p> {
         let (fabula, event) = (self.fabula, &self.fabula.plan.events[index]);
         let (threads, results) = (&fabula.threads[index], fabula.results(index));
         let motives = |frames: &[usize]| Vec::from_iter(frames.iter().map(|&it| fabula.motive(it)));
-        let (served, given) = (motives(&threads.serves), motives(&threads.motivates));
+        let (served, mut given) = (motives(&threads.serves), motives(&threads.motivates));
+        // A bystander's motive waits for the first act that serves it, if another's comes first.
+        let next = fabula.plan.events[index + 1..].iter().find(|it| it.branch.is_none());
+        let acts_next = |it: &Motive| next.is_some_and(|next| next.actors.contains(&it.who));
+        let takes_part = |who| event.step.args.contains(&Value::Thing(who));
+        given.sort_by_key(|it| !takes_part(it.who));
+        if given.iter().any(acts_next) {
+            let is_pursued = |motive| {
+                let mut served = fabula.threads.iter().flat_map(|it| &it.serves);
+                served.any(|&frame| fabula.motive(frame) == motive)
+            };
+            given.retain(|it| acts_next(it) || takes_part(it.who) || !is_pursued(*it));
+        }
 
         let mut cast = event.actors.clone();
         for arg in &event.step.args {
@@ -209,7 +222,7 @@ impl<'p> Library<'_, 'p> {
         let success = self.success(event).filter(|&success| match reason {
             Reason::Unsaid => true,
             Reason::Continues => success == Success::Ordered,
-            Reason::Follows | Reason::Serves(_) => false,
+            Reason::Follows | Reason::Serves(_) | Reason::Resumes(_) => false,
         });
         let apart = audience.event.is_some_and(|before| {
             let [theirs, ours] = [before, event].map(|it| &fabula.plan.events[it].actors);
@@ -230,7 +243,11 @@ impl<'p> Library<'_, 'p> {
                 Reason::Continues
             }
             (&[actor], &[first, ..]) if self.evident(event, actor).is_none() => {
-                Reason::Serves(first)
+                if audience.knows_bent(first) {
+                    Reason::Resumes(first)
+                } else {
+                    Reason::Serves(first)
+                }
             }
             _ => Reason::Unsaid,
         }

@@ -28,6 +28,8 @@ pub struct Phrasebook<'w> {
     facts: Vec<[FactWords; 2]>,
     /// For each number and each of its values, how to state that.
     values: Vec<Vec<Vec<Template>>>,
+    /// The world's own opening words.
+    pub opening: Vec<Template>,
     /// For each ending, its closing words.
     pub closings: Vec<Vec<Template>>,
 }
@@ -72,7 +74,8 @@ impl<'w> Phrasebook<'w> {
         let values =
             (0..world.numbers.len()).map(|it| numbers::values(world, NumberId(it))).collect();
         let closings = world.endings.iter().map(|it| variants(world, &it.says, &[])).collect();
-        Self { world, cast, events, plain, facts, values, closings }
+        let opening = world.opening.iter().flat_map(|it| variants(world, &it.says, &[])).collect();
+        Self { world, cast, events, plain, facts, values, opening, closings }
     }
 
     /// The templates of an action that are true in any state.
@@ -152,9 +155,10 @@ pub fn check(world: &World) -> Result<(), Problems> {
             Template::variants(world, text, &it.params)
         }));
     }
-    for it in &world.endings {
-        let wording = Wording { says: it.says.clone(), ..Wording::default() };
-        problems.extend(faults(&wording, &it.origin, |text| Template::variants(world, text, &[])));
+    let opening = world.opening.iter().map(|it| (&it.says, &it.origin));
+    for (says, origin) in opening.chain(world.endings.iter().map(|it| (&it.says, &it.origin))) {
+        let wording = Wording { says: says.clone(), ..Wording::default() };
+        problems.extend(faults(&wording, origin, |text| Template::variants(world, text, &[])));
     }
     if problems.is_empty() { Ok(()) } else { Err(Problems(problems)) }
 }

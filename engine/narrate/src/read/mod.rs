@@ -177,8 +177,9 @@ impl<'w> Reader<'w> {
             }
         }
         let closings = world.endings.iter().flat_map(|it| &it.says);
+        let framing = world.opening.iter().flat_map(|it| &it.says).chain(closings);
         let sentences =
-            Vec::from_iter(closings.flat_map(|it| storyloom_text::paragraphs(it).concat()));
+            Vec::from_iter(framing.flat_map(|it| storyloom_text::paragraphs(it).concat()));
         phrasebook::variants(world, &sentences, &[]).iter().for_each(|it| asides.add_aside(it));
         for phrase in
             [Phrase::Announce, Phrase::AnnounceMore, Phrase::Nothing, Phrase::Close, Phrase::Filler]

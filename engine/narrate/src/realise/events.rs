@@ -41,6 +41,8 @@ impl<'a> Realiser<'a> {
             None => clauses,
             Some(Success::Ordered) => self.wrap(Phrase::Obeyed, clauses),
             Some(Success::Shared) => self.wrap(Phrase::SharedSuccess, clauses),
+            // "As planned" would seem to go with the last part alone.
+            Some(Success::Own(_)) if !clauses.iter().all(Clause::is_simple) => clauses,
             Some(Success::Own(motive)) => {
                 let clear = self.stands_out(motive, &acts);
                 let fillers = vec![Filler::one(motive.who), Filler::Clauses(clauses.clone())];

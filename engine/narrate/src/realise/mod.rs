@@ -24,7 +24,7 @@ use crate::{
     discourse::{Motive, Source, Speech, Truth},
     phrasebook::Phrasebook,
     style::{Phrase, Voice},
-    template::Template,
+    template::{Piece, Template},
 };
 use clause::{Clause, Filler, Form};
 use page::Page;
@@ -88,6 +88,7 @@ impl<'a> Realiser<'a> {
     }
 
     pub fn realise(&mut self, speeches: &[Speech<'a>]) {
+        self.open();
         self.remark_on_nothing();
         self.speak(speeches);
     }
@@ -195,7 +196,12 @@ impl<'a> Realiser<'a> {
         let phrase = self.either(phrase, Phrase::Want);
         let (fillers, is_state) =
             self.goal(who, motives.iter().flat_map(|it| it.parts()).collect());
-        if let Some(clause) = self.phrase(phrase, fillers, |it| !is_state || it.uses(WISH)) {
+        // "Now she had one coin. Now he longed to ..."
+        let before =
+            self.page.sentences.last().map(|it| it.text.to_lowercase()).unwrap_or_default();
+        let echoes = |it: &Template| matches!(&it.pieces[0], Piece::Text(text) if before.starts_with(&**text));
+        let suits = |it: &Template| if is_state { it.uses(WISH) } else { !echoes(it) };
+        if let Some(clause) = self.phrase(phrase, fillers, suits) {
             self.page.leans |= phrase != Phrase::Want;
             self.page.sentence.facts.extend(motives.iter().map(|it| it.literal()));
             self.sentence(vec![clause], Last::Want(who, about));

@@ -13,7 +13,7 @@ impl<'a> Realiser<'a> {
     /// Goes on from prose that has introduced these things, if there has been any.
     pub fn resumed(mut self, known: &[ThingId]) -> Self {
         self.page.resume(known.iter().copied(), &[]);
-        self.under_way = !known.is_empty();
+        self.under_way = !known.is_empty() || !self.book.opening.is_empty();
         self
     }
 

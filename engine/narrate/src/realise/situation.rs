@@ -47,6 +47,17 @@ impl<'a> Realiser<'a> {
         (Clause::of_fact(self.choose(says, |_| true).unwrap_or(&says[0]), truth.fact), Some(value))
     }
 
+    /// Says the world's opening words, as a paragraph of their own.
+    pub fn open(&mut self) {
+        let (book, plan) = (self.book, self.plan);
+        let value = |of: &Quantity| book.value_before(plan, 0, of);
+        if let Some(template) = self.choose(&book.opening, |it| is_true(it, &[], value)) {
+            self.clauses(&[Clause::new(template, Vec::new())]);
+            self.page.end_sentence();
+            self.page.end_paragraph();
+        }
+    }
+
     /// Says an ending's closing words.
     pub(super) fn conclude(&mut self, ending: usize) {
         let (book, plan) = (self.book, self.plan);

@@ -142,7 +142,7 @@ impl<'a> Realiser<'a> {
             }
             let mut truths = vec![truth];
             if subject.is_none() && value.is_none() && suits_several(&clause) {
-                let later = (count + 1..).map_while(stated).take(self.style.joins);
+                let later = (count + 1..).map_while(stated).take(2 * self.style.joins);
                 let alike =
                     later.take_while(|&(it, like)| like == own && self.are_alike(truth, it));
                 truths.extend(alike.map(|it| it.0));

@@ -216,3 +216,50 @@ fn interleaved_threads_are_told_one_after_the_other() {
     let order = [0, 2, 1, 3].map(|it| steps[it].clone());
     assert_eq!(plan, judge(&world, &order, Rules::Intentional));
 }
+
+const ERRANDS: &str = "local Person = kind 'Person'
+    local who = Person 'who'
+    local ada, bram = Person.named 'Ada' { pronoun = 'she' }, Person.named 'Bram' { pronoun = 'he' }
+    local sails = fact 'sails' { who, aims = '{who} [go] to sea' }
+    local last = {}
+    for _, verb in ipairs { 'pack', 'shave', 'pray' } do
+      local done = fact(verb) { who }
+      action(verb) { who, by = who, needs = last, makes = done(who), says = '{who} [' .. verb .. ']' }
+      last = done(who)
+    end
+    action 'sail' { who, by = who, needs = last, makes = sails(who), says = '{who} [cast] off, and [wave]' }
+    happening 'call' { makes = every(who) { wants(who, sails(who)) }, says = 'a gull [cry]' }
+    ending { sails(ada), sails(bram) }";
+
+fn errands(more: &str) -> String {
+    let steps = "call|pack, Bram|pack, Ada|shave, Bram|shave, Ada|pray, Bram|pray, Ada|sail, Bram|sail, Ada";
+    tell(&lua(&format!("{ERRANDS} {more}")), &Vec::from_iter(steps.split('|')), Rules::Intentional)
+}
+
+#[test]
+fn a_goal_is_recalled_once_however_often_its_thread_is_broken() {
+    let text = errands("");
+    assert_eq!(text.matches("go to sea").count(), 4, "{text}");
+    assert!(!text.contains("planned") && !text.contains("intended"), "{text}");
+}
+
+#[test]
+fn a_bystanders_motive_waits_for_her_first_act() {
+    assert_tells(
+        &errands(""),
+        &["Now Bram wanted to go to sea", "o he packed", "Ada", "o she packed"],
+    );
+}
+
+#[test]
+fn a_worlds_opening_takes_the_place_of_the_styles() {
+    let world = lua(&format!("{ERRANDS} start {{ says = 'it [be] May. Gulls were everywhere' }}"));
+    let plan = &planned(&world, 1)[0];
+    let text = Narrator::new(&world, &stock("tale")).narrate(plan, seeded(0)).text();
+    assert!(
+        text.starts_with("It was May. Gulls were everywhere.\n\nOne day a gull cried."),
+        "{text}"
+    );
+    let faulty = lua(&format!("{ERRANDS}\nstart {{ says = '{{who}} [be] here' }}"));
+    assert!(check(&faulty).unwrap_err().to_string().starts_with("test.lua:13: "));
+}

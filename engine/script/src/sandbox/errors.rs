@@ -17,6 +17,15 @@ pub fn origin(lua: &Lua) -> Option<Origin> {
     frames.flatten().next()
 }
 
+/// Whether the running callback was called from library code.
+pub(crate) fn in_library(lua: &Lua) -> bool {
+    let caller = lua.inspect_stack(1, |frame| {
+        frame.current_line().is_some()
+            && frame.source().source.is_some_and(|it| !it.starts_with('@'))
+    });
+    caller == Some(true)
+}
+
 /// What a thrown value means. `running` is the place to use if the value names none.
 pub(super) fn explain(thrown: &Value, running: Option<Origin>, loader: &Loader) -> Problems {
     let text = match thrown {

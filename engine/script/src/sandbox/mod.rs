@@ -19,6 +19,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua, LuaOptions, MultiValue, St
 use storyloom_story::{Problem, Problems};
 
 pub use clock::Clock;
+pub(crate) use errors::in_library;
 pub use errors::origin;
 use require::Loader;
 pub(crate) use strict::{Reusable, unknown_keys};

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use mlua::{Function, Lua, Result, Table, Value, Variadic};
 use storyloom_story::{
-    Domain, Ending, Kind, KindId, Param, Predicate, PredicateId, Thing, ThingId, Wording,
+    Domain, Ending, Kind, KindId, Opening, Param, Predicate, PredicateId, Thing, ThingId, Wording,
 };
 
 use super::{
@@ -15,6 +15,7 @@ use super::{
     word::Word,
     wording,
 };
+use crate::sandbox::in_library;
 
 pub(super) fn install(lua: &Lua, draft: &Draft) -> Result<()> {
     let globals = lua.globals();
@@ -75,6 +76,9 @@ fn declaration(
         let (Some(name), Some(params)) = (name.clone(), params) else {
             return call.value(Word::Mistake);
         };
+        if in_library(call.lua) && !call.draft.world().kits.contains(&call.origin) {
+            call.draft.world().kits.push(call.origin.clone());
+        }
         body(call, Declaration { name, params, table })?
             .map_or(Ok(Value::Nil), |word| call.value(word))
     })
@@ -102,7 +106,16 @@ fn fact(call: &Call, Declaration { name, params, table }: Declaration) -> Result
     Ok(Some(Word::Fact(PredicateId(predicates.len() - 1))))
 }
 
-fn start(call: &Call, facts: Variadic<Value>) -> Result<()> {
+fn start(call: &Call, mut facts: Variadic<Value>) -> Result<()> {
+    if let [Value::Table(table)] = &facts[..] {
+        let mut wording = Wording::default();
+        wording::reword(call, table, &mut wording, None)?;
+        if !wording.says.is_empty() {
+            call.draft.world().opening =
+                Some(Opening { says: wording.says, origin: call.origin.clone() });
+        }
+        facts = call.items(table, "the start", &["says"])?.into();
+    }
     let made = Scope::new(call.draft, "the start".into(), &[]).makes(&*call.list(&facts)?, None)?;
     call.draft.world().start.extend(made.effects);
     call.draft.pending().start.extend(made.assignments);
@@ -138,6 +151,15 @@ fn player(call: &Call, who: Value) -> Result<()> {
     match Word::of(&who) {
         Some(Word::Thing(thing)) => call.draft.world().player = Some(thing),
         _ => _ = call.expected::<()>("a character, as in `player(ada)`", &who)?,
+    }
+    Ok(())
+}
+
+/// Takes `player = ada` to mean `player(ada)`, since a script may have that global for its own.
+pub(super) fn assigned_player(lua: &Lua, draft: &Draft) -> Result<()> {
+    let own: Table = lua.globals().raw_get("_G")?;
+    if let Some(Word::Thing(thing)) = Word::of(&own.raw_get("player")?) {
+        draft.world().player.get_or_insert(thing);
     }
     Ok(())
 }

@@ -93,6 +93,7 @@ pub(crate) fn run(
     };
     let completed = |()| {
         rule::require_abilities(&draft)
+            .and_then(|()| declare::assigned_player(sandbox.lua(), &draft))
             .map_err(|error| Problem { message: error.to_string(), origin: None }.into())
     };
     let world = draft.finish(ran.and_then(completed));
