@@ -158,4 +158,50 @@ fn new_writes_a_world_that_tells_several_stories_and_overwrites_nothing() {
     assert_eq!(user.read("world.lua"), "mine");
     user.run("new games/v1.2").exits(0);
     assert_eq!(user.list("games"), [".luarc.json", ".storyloom", "v1.2.lua"]);
+
+    user.run("new job --from hiest").exits(1).says("did you mean `heist`?");
+    user.run("new job --from Heist").exits(0);
+    assert_eq!(user.read("job.lua"), include_str!("../../worlds/heist.lua"));
+}
+
+#[test]
+fn check_passes_over_unused_parts_of_a_kit_and_moves_that_only_the_player_has_a_use_for() {
+    let user = User::new();
+    let warnings = |rest: &str| {
+        let world = "local Person = kind 'Person' local who, ada = Person 'who', Person.named 'Ada'
+            local map = require('travel').new { who = Person }
+            local goods = require('possessions').new { map = map, coins = 2 }
+            local hall, yard, key = map.Place.named 'hall', map.Place.named 'yard', goods.Item.named 'key'
+            start { map.at(ada, hall), goods.lies(key, hall), wants(ada, goods.has(ada, key)) }
+            action 'hum' { who, by = who, makes = goods.lies(key, yard), needs = no(map.at(who, yard)) }
+            goods.take { needs = no(goods.lies(key, yard)) } ending { goods.has(ada, key) }";
+        user.write("world.lua", format!("{world} {rest}"));
+        let found = user.run("check world.lua --json").exits(0).record();
+        let found = found["warnings"].as_array().unwrap().iter();
+        Vec::from_iter(
+            found.map(|it| it["message"].as_str().unwrap().split('`').nth(1).unwrap().to_owned()),
+        )
+    };
+    assert_eq!(warnings(""), ["travel", "hum"]);
+    assert_eq!(warnings("player(ada)"), ["travel"]);
+}
+
+#[test]
+fn play_tells_the_buyers_purse_at_the_start_and_after_a_purchase_but_not_the_sellers() {
+    let played = crate::playing::typing(&User::new(), "play heist", "market\nonion\n").exits(0);
+    assert_eq!(played.out.matches("three guilders").count(), 1, "{played:?}");
+    let played = played.prints("In the winter of 1637").prints("had two guilders");
+    assert!(!played.out.contains("one guilder"), "{played:?}");
+}
+
+#[test]
+fn look_leaves_out_a_number_between_two_things_until_it_has_moved() {
+    let user = User::new();
+    user.run("new world").exits(0);
+    let lines = r#"{"do": "look"}
+        {"do": "set", "facts": ["(= (trust Wren \"the witch\") 1)"]}
+        {"do": "look"}"#;
+    let replies = crate::playing::typing(&user, "play world.lua --json", lines).records();
+    assert_eq!(replies[1]["numbers"], json!(["coins(Wren) = 1"]));
+    assert_eq!(replies[3]["numbers"], json!(["coins(Wren) = 1", "trust(Wren, the witch) = 1"]));
 }

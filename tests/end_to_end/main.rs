@@ -7,6 +7,7 @@ mod conflict;
 mod conforming;
 mod constraining;
 mod corpora;
+mod crimes;
 mod damaged;
 mod designing;
 mod diagnosing;

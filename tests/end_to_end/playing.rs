@@ -16,7 +16,7 @@ fn user() -> User {
     user
 }
 
-fn typing(user: &User, command: &str, lines: impl AsRef<[u8]>) -> Output {
+pub fn typing(user: &User, command: &str, lines: impl AsRef<[u8]>) -> Output {
     user.write("typed", lines);
     Running::new(user.command(command).stdin(File::open(user.path("typed")).unwrap())).finish()
 }
