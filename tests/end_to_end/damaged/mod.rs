@@ -11,7 +11,7 @@ use harm::{confined, survives};
 use storyloom_evaluate::{
     Evaluation,
     believability::{Condition, Key, Pair, Ratings, Treatment, analyse},
-    evaluate,
+    edits, evaluate,
 };
 use storyloom_narrate::{Narrator, Style, Telling};
 use storyloom_quest::{Category, Selection};
@@ -188,6 +188,20 @@ fn ratings_and_keys() {
                 Ok(())
             });
         }
+    });
+}
+
+#[test]
+fn suggestions_of_a_writing_study() {
+    let row = |n: usize| format!("w{},g{},edited,0.{n},s,\n", n / 3, n % 2);
+    let rows = String::from_iter((0..9).map(row));
+    let sound =
+        format!("writer,generator,fate,edit_rate,story,left_out\n{rows}w9,g0,failed,,s,gone\n");
+    confined(|user| {
+        survives_as(user, "suggestions.csv", &sound, 100, |path| {
+            edits::analyse(&edits::read(path, Default::default())?).tables();
+            Ok(())
+        });
     });
 }
 

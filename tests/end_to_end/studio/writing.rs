@@ -45,6 +45,22 @@ fn a_suggestion_has_the_edit_rate_that_is_worked_out_by_hand() {
 }
 
 #[test]
+fn the_authors_own_results_take_each_story_as_a_unit() {
+    let user = User::with_parrot();
+    let served = user.serve("-g model");
+    let client = &served.client;
+    assert_eq!(client.get("/api/results/own").json()["tables"], json!([]));
+    for text in ["A fox saw a crow.", "A fox saw a crow.", ""] {
+        let story = client.new_story();
+        let help = client.ask(&format!("POST {story}/help"), json!({})).json();
+        let runs = json!([{ "text": text, "suggestion": help["suggestion"]["id"] }]);
+        save(client, &story, ("a", 1, 0), runs).json();
+    }
+    let rates = client.get("/api/results/own").json()["tables"][0]["rows"][0].take();
+    assert_eq!((&rates["stories"], &rates["deleted"]), (&json!(3), &json!(1.0 / 3.0)));
+}
+
+#[test]
 fn help_suits_its_place_or_says_why_not() {
     let mut user = User::with_parrot();
     let help = |user: &User, places: &[(&str, &str)]| {

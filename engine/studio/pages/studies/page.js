@@ -93,7 +93,7 @@ function progress({ arms, wanted, declined }) {
   const totals = Object.fromEntries(Object.keys(STANDINGS).map((key) => [key, total(key)]));
   const each = Math.ceil(wanted / arms.length);
   const bars = arms.flatMap(({ name, counted }) => [
-    h("span", {}, arms.length > 1 ? name : "Wanted"),
+    h("span", {}, arms.length > 1 ? name : "Counted"),
     h("progress", { value: counted, max: each, "aria-label": `Counted in ${name}` }),
     h("span", { class: "hint" }, `${counted} of ${each}`),
   ]);
