@@ -123,9 +123,19 @@ pub struct Review {
 
 /// Looks a world over, and briefly for a story, under the engine's settings.
 pub fn review(engine: &Engine, world: &World, observer: &dyn Observer) -> Result<Review> {
+    review_by(engine, planner(engine, world).as_ref(), world, observer)
+}
+
+/// The same with a planner of the caller's, or the reason why there is none.
+pub fn review_by(
+    engine: &Engine,
+    planner: std::result::Result<&Generator, &Error>,
+    world: &World,
+    observer: &dyn Observer,
+) -> Result<Review> {
     let (rules, stop) = (engine.settings().rules_for(world), || observer.cancelled());
     let (mut warnings, proof) = survey(world, rules, &mut Effort::new(&stop)).map_err(halted)?;
-    let planner = match planner(engine, world) {
+    let planner = match planner {
         Ok(planner) => planner,
         Err(error) => {
             let diagnosis = proof.or(Some(unexplained(Verdict::Undecided, error.to_string())));
@@ -134,7 +144,7 @@ pub fn review(engine: &Engine, world: &World, observer: &dyn Observer) -> Result
     };
     let limit = engine.settings().time_limit.unwrap_or(GLANCE);
     let params = &Params { time_limit: Some(limit), ..engine.params() };
-    let asking = Asking { planner: &planner, params, history: &[], observer };
+    let asking = Asking { planner, params, history: &[], observer };
     let diagnosis = match proof {
         Some(proof) => proof,
         None => match asking.ask(world, rules, limit)? {

@@ -9,6 +9,7 @@
 #![forbid(unsafe_code)]
 
 mod chain;
+pub mod chart;
 mod diagnosis;
 pub mod export;
 mod inquiry;
@@ -22,5 +23,5 @@ mod words;
 
 pub use chain::disprove;
 pub use diagnosis::{Cause, Diagnosis, Verdict};
-pub use inquiry::{Review, review, suggest, tell};
+pub use inquiry::{Review, review, review_by, suggest, tell};
 pub use warnings::warnings;

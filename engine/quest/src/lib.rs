@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod draw;
+pub mod figure;
 mod file;
 mod lookup;
 mod mapping;

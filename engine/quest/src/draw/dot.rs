@@ -1,7 +1,7 @@
 //! Graphviz's DOT.
 
 use super::{INK, Label, colour};
-use crate::{NodeKind, Quest, Question};
+use crate::{NodeKind, Quest, Question, figure::in_dot};
 
 impl Quest {
     /// The graph, for Graphviz to lay out. With a question, its legal answers are marked.
@@ -13,11 +13,11 @@ impl Quest {
             "  edge [fontname=Helvetica, fontsize=10];".to_owned(),
         ];
         for (node, label) in structure.nodes().iter().zip(self.labels(question)) {
-            let Label { heading, lines: text, fill } = label;
-            let text = String::from_iter(text.iter().map(|line| format!("\\n{}", escape(line))));
+            let Label { heading, lines: text, mark } = label;
+            let (text, fill) = (in_dot(&text), mark.fill());
             let style = if node.kind == NodeKind::Goal { "filled,rounded" } else { "filled" };
             lines.push(format!(
-                "  {} [label=\"{heading}{text}\", style=\"{style}\", fillcolor=\"{fill}\"];",
+                "  {} [label=\"{heading}\\n{text}\", style=\"{style}\", fillcolor=\"{fill}\"];",
                 node.number
             ));
         }
@@ -30,9 +30,4 @@ impl Quest {
         }
         lines.join("\n") + "\n}"
     }
-}
-
-/// Graphviz reads escapes such as `\N`, and entities such as `&lt;`, in a quoted label.
-fn escape(text: &str) -> String {
-    text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }

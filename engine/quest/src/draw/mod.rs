@@ -4,23 +4,38 @@ mod dot;
 mod layout;
 mod svg;
 
-use unicode_width::UnicodeWidthChar;
-
-use crate::{ArcKind, NodeId, NodeKind, Quest, Question};
+use crate::{ArcKind, NodeId, NodeKind, Quest, Question, figure::wrap};
 
 /// How many columns of text a node is wide.
 const COLUMNS: usize = 30;
 
 const INK: &str = "#222222";
-const ASKED: &str = "#ffe08a";
-const LEGAL: &str = "#c9ecd0";
 
 /// A node as it is shown.
 struct Label {
     /// Such as `GOAL 4`.
     heading: String,
     lines: Vec<String>,
-    fill: &'static str,
+    mark: Mark,
+}
+
+/// What a node is to the question, or else what it is.
+#[derive(Clone, Copy)]
+enum Mark {
+    Asked,
+    Legal,
+    Goal,
+    Event,
+}
+
+impl Mark {
+    fn name(self) -> &'static str {
+        ["asked", "legal", "goal", "event"][self as usize]
+    }
+
+    fn fill(self) -> &'static str {
+        ["#ffe08a", "#c9ecd0", "#eef4fa", "#ffffff"][self as usize]
+    }
 }
 
 /// These stay apart for the colour-blind, and each arc has its letter too.
@@ -42,42 +57,15 @@ impl Quest {
         let legal = question.map(|it| self.legal(it)).unwrap_or_default();
         let label = |id: NodeId| {
             let node = self.structure[id];
-            let (mark, fill) = match legal.get(&id) {
-                _ if asked.contains(&id) => (": asked".to_owned(), ASKED),
-                Some(distance) => (format!(": answer at {distance}"), LEGAL),
-                None if node.kind == NodeKind::Goal => (String::new(), "#eef4fa"),
-                None => (String::new(), "#ffffff"),
+            let (note, mark) = match legal.get(&id) {
+                _ if asked.contains(&id) => (": asked".to_owned(), Mark::Asked),
+                Some(distance) => (format!(": answer at {distance}"), Mark::Legal),
+                None if node.kind == NodeKind::Goal => (String::new(), Mark::Goal),
+                None => (String::new(), Mark::Event),
             };
-            let heading = format!("{} {}{mark}", node.kind.name().to_uppercase(), node.number);
-            Label { heading, lines: wrap(&self.wording(id).statement), fill }
+            let heading = format!("{} {}{note}", node.kind.name().to_uppercase(), node.number);
+            Label { heading, lines: wrap(&self.wording(id).statement, COLUMNS), mark }
         };
         self.structure.ids().map(label).collect()
     }
-}
-
-/// Breaks at spaces, and inside a word that is longer than a line. What XML cannot hold is a space.
-fn wrap(text: &str) -> Vec<String> {
-    let is_gap =
-        |it: char| it.is_whitespace() || it.is_control() || "\u{fffe}\u{ffff}".contains(it);
-    let width = |it: char| it.width().unwrap_or_default();
-    let (mut lines, mut line, mut used) = (Vec::new(), String::new(), 0);
-    for word in text.split(is_gap).filter(|word| !word.is_empty()) {
-        if used > 0 && used + 1 + word.chars().map(width).sum::<usize>() <= COLUMNS {
-            line.push(' ');
-            used += 1;
-        } else if used > 0 {
-            lines.push(std::mem::take(&mut line));
-            used = 0;
-        }
-        for letter in word.chars() {
-            if used + width(letter) > COLUMNS {
-                lines.push(std::mem::take(&mut line));
-                used = 0;
-            }
-            line.push(letter);
-            used += width(letter);
-        }
-    }
-    lines.push(line);
-    lines
 }
