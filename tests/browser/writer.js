@@ -16,7 +16,9 @@ export class Writer {
   }
 
   static async at(studio, context = undefined) {
-    const writer = new Writer(await studio.open(studio.link, context));
+    const page = await studio.open(studio.link, context);
+    await page.goto("/write");
+    const writer = new Writer(page);
     await writer.box.focus();
     return Object.assign(writer, { studio });
   }

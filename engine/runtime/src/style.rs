@@ -8,7 +8,9 @@ use std::{
 use storyloom_narrate::Style;
 use storyloom_script::{Options, STYLES, Script, Sources, load_style};
 
-use crate::{BundledScript, Engine, Generator, Params, Result, Settings, bundled::find_script};
+use crate::{
+    BundledScript, Engine, Error, Generator, Params, Result, Settings, bundled::find_script,
+};
 
 impl Engine {
     /// Reads the style of this file or stock name or, with none, that of the settings. The files
@@ -20,6 +22,15 @@ impl Engine {
         sources: &mut Sources,
     ) -> Result<Arc<Style>> {
         open(name.or(self.settings.style.as_deref()), sandbox, sources)
+    }
+
+    /// The stock style of this name, whatever files there are.
+    pub fn stock_style(name: &str) -> Result<Arc<Style>> {
+        let found = STYLES.iter().position(|it| it.0.eq_ignore_ascii_case(name));
+        stock(found.ok_or_else(|| {
+            let known = STYLES.map(|it| it.0).join(", ");
+            Error::input(format!("there is no such stock style; there are {known}"))
+        })?)
     }
 }
 

@@ -1,9 +1,9 @@
 //! The studio: a web server, its JSON API and its pages.
 //!
 //! [`Server`] is the way in. Each request passes the `guard`, and `routes` says who may reach what.
-//! `live` holds the world and the generators, and `store` what must last. `game`, `writing` and
-//! `training` are the API, with `studies` and their `results`,
-//! and `pages` serves the files of the folder of that name.
+//! `live` holds the world and the generators, and `store` what must last. `game`, `world`, `writing`
+//! and `training` are the API, with `studies` and their `results`, and `pages` serves the files of
+//! the folder of that name.
 #![forbid(unsafe_code)]
 
 mod config;
@@ -23,6 +23,7 @@ mod store;
 mod studies;
 mod studio;
 mod training;
+mod world;
 mod writing;
 
 pub use config::{Config, Log, WorldFiles};

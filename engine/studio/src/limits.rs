@@ -25,6 +25,9 @@ pub const OPTIONS: usize = 100;
 pub const CONSTRAINTS: usize = 100;
 /// How many requests may be at one generator, running or waiting.
 pub const QUEUE: usize = 256;
+pub const GAMES: usize = 1000;
+/// A game that gets no request for so long is forgotten.
+pub const IDLE_GAME: Duration = Duration::from_secs(3600);
 
 /// From one address, which may be a whole classroom's.
 pub const REQUESTS: Rate = Rate { each_second: 1000, burst: 2000 };

@@ -20,7 +20,7 @@ static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/pages");
 
 /// The author's pages by name and title, in the order of the navigation. The first is the home page.
 const NAVIGATION: &[(&str, &str)] =
-    &[("write", "Write"), ("studies", "Studies"), ("results", "Results")];
+    &[("world", "World"), ("write", "Write"), ("studies", "Studies"), ("results", "Results")];
 
 pub fn routes() -> Router<Shared> {
     let home = get(async || Redirect::to(&format!("/{}", NAVIGATION[0].0)));

@@ -7,11 +7,11 @@ use axum::{Router, extract::DefaultBodyLimit, middleware::from_fn_with_state, ro
 use crate::{
     events, game,
     guard::{self, Audience, Guard},
-    limits, live, pages,
+    limits, pages,
     reply::Refusal,
     results, studies,
     studio::Shared,
-    training, writing,
+    training, world, writing,
 };
 
 fn for_audience(audience: Audience) -> Router<Shared> {
@@ -19,7 +19,7 @@ fn for_audience(audience: Audience) -> Router<Shared> {
         Audience::Author => Router::new()
             .merge(pages::routes())
             .route("/api/events", get(events::listen))
-            .route("/api/world", get(live::describe))
+            .merge(world::routes())
             .merge(writing::routes())
             .merge(training::routes())
             .merge(studies::routes())

@@ -3,8 +3,17 @@
 use std::sync::Arc;
 
 use crate::{
-    Config, Error, events::Events, folder::Folder, guard::Limiter, limits, live::Live,
-    store::Store, studies::Studies, training::School, writing::StoryId,
+    Config, Error,
+    events::Events,
+    folder::Folder,
+    game::{Recent, Tables},
+    guard::Limiter,
+    limits,
+    live::Live,
+    store::Store,
+    studies::Studies,
+    training::School,
+    writing::StoryId,
 };
 
 pub type Shared = Arc<Studio>;
@@ -16,6 +25,8 @@ pub struct Studio {
     pub store: Store,
     pub studies: Studies,
     pub school: School,
+    pub told: Recent,
+    pub games: Tables,
     pub asking: Limiter<StoryId>,
     /// Last, so that it is held until the database is closed.
     pub folder: Folder,
@@ -32,6 +43,8 @@ impl Studio {
             store,
             live,
             school: School::default(),
+            told: Recent::default(),
+            games: Tables::new(limits::GAMES, limits::IDLE_GAME),
             asking: Limiter::new(limits::SUGGESTIONS),
             config,
             events,

@@ -10,11 +10,15 @@ use serde_json::{Value, json};
 use super::Client;
 use crate::user::User;
 
-const AUTHORS: [&str; 14] = [
+const AUTHORS: [&str; 18] = [
     "GET /",
+    "GET /world",
     "GET /write",
     "GET /api/events",
     "GET /api/world",
+    "GET /api/world/warnings",
+    "POST /api/world/story",
+    "POST /api/world/plan",
     "GET /api/stories",
     "POST /api/stories",
     "GET /api/stories/1",

@@ -5,9 +5,11 @@ mod client;
 mod crowd;
 mod game;
 mod lasting;
+mod play;
 mod raters;
 mod studying;
 mod training;
+mod world;
 mod writing;
 
 use std::{

@@ -7,7 +7,7 @@ use storyloom_runtime::{Engine, Error, Generator, Params, Result, Settings};
 use storyloom_script::{Options, Sources};
 use storyloom_story::{Problem, World};
 
-use super::Offered;
+use super::{Offered, Texts};
 use crate::{
     Config, limits,
     reply::{self, Refusal},
@@ -22,6 +22,9 @@ pub struct Edition {
     pub world: Option<Arc<World>>,
     /// What is wrong with the files as they are now.
     pub problems: Vec<Problem>,
+    /// The files as they were for `world`, and as they are for `problems`.
+    pub texts: Arc<Texts>,
+    pub drafts: Arc<Texts>,
     pub generators: Vec<Arc<Offered>>,
     style: Option<Arc<Style>>,
     /// The settings files that `engine` was made from.
@@ -40,6 +43,8 @@ impl Edition {
             )),
             world: None,
             problems: Vec::new(),
+            texts: Arc::default(),
+            drafts: Arc::default(),
             generators: Vec::new(),
             style: None,
         })
@@ -64,14 +69,15 @@ impl Edition {
             sources.extend(opened.sources);
             next.world = Some(Arc::new(opened.world?));
         }
+        next.texts = Arc::new(Texts::read(sources, config.bundle));
         Ok(Self { number: self.number + 1, style: Some(style?), problems: Vec::new(), ..next })
     }
 
     /// This edition, kept in place of one that could not be read.
-    pub(super) fn despite(&self, error: &Error, config: &Config) -> Self {
+    pub(super) fn despite(&self, error: &Error, config: &Config, sources: &Sources) -> Self {
         let problems = error.problems();
         problems.iter().for_each(|problem| (config.log)(&format!("error: {problem}")));
-        Self { problems, ..self.clone() }
+        Self { problems, drafts: Arc::new(Texts::read(sources, config.bundle)), ..self.clone() }
     }
 
     /// Opens on this world the generators that were named, the `models` that were trained here,
@@ -120,6 +126,12 @@ impl Edition {
                 ids => format!("there is no such generator; there are {}", ids.join(", ")),
             })
         })
+    }
+
+    /// The same, but with none the first that plans, if any does.
+    pub fn planner(&self, id: Option<&str>) -> reply::Result<Arc<Offered>> {
+        let planner = self.generators.iter().find(|it| it.plans());
+        self.generator(id.or(planner.map(|it| it.id.as_str())))
     }
 
     /// The settings' seed, time limit and style.

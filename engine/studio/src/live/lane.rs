@@ -21,7 +21,7 @@ use crate::{
 const LINES: usize = 20;
 
 pub struct Lane {
-    pub generator: Generator,
+    pub generator: Arc<Generator>,
     id: String,
     places: Semaphore,
     workers: Arc<Semaphore>,
@@ -38,7 +38,7 @@ pub struct Turn<'a> {
 impl Lane {
     pub(super) fn new(id: &str, generator: &Generator, workers: &Workers) -> Self {
         Self {
-            generator: generator.apart(workers),
+            generator: Arc::new(generator.apart(workers)),
             id: id.to_owned(),
             places: Semaphore::new(limits::QUEUE),
             workers: Arc::new(Semaphore::new(workers.count.get())),

@@ -3,24 +3,23 @@
 mod edition;
 mod lane;
 mod offered;
+mod texts;
 
 use std::{
     path::PathBuf,
     sync::{Arc, Mutex, PoisonError, RwLock},
 };
 
-use axum::{Json, extract::State};
 pub use edition::Edition;
 pub use lane::Turn;
 pub use offered::{Choices, Offered, assignments, form, untaken};
-use serde_json::{Value, json};
 use storyloom_runtime::{Error, Result};
 use storyloom_script::{Sources, Wake};
+pub use texts::Texts;
 
 use crate::{
     Config,
     events::{Events, Topic},
-    studio::Shared,
 };
 
 pub struct Live {
@@ -41,7 +40,7 @@ impl Live {
         let first = match blank.reread(&config, &mut sources) {
             Ok(read) => read,
             // A save can mend a world, but not the command line.
-            Err(error @ Error::Input(_)) if has_file => blank.despite(&error, &config),
+            Err(error @ Error::Input(_)) if has_file => blank.despite(&error, &config, &sources),
             Err(error) => return Err(error),
         };
         let current = RwLock::new(Arc::new(first.with_generators(&config, &models)?));
@@ -76,7 +75,7 @@ impl Live {
                 (config.log)("a file has changed, and was read again");
                 next
             }
-            Err(error) => last.despite(&error, config),
+            Err(error) => last.despite(&error, config, &sources),
         });
         self.events.announce(Topic::World);
     }
@@ -92,15 +91,4 @@ impl Live {
         *self.current.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(next);
         self.events.announce(Topic::Generators);
     }
-}
-
-pub async fn describe(State(studio): State<Shared>) -> Json<Value> {
-    let edition = studio.live.edition();
-    let name = studio.config.world.as_ref().and_then(|world| world.name.file_name());
-    Json(json!({
-        "name": name.map(|name| name.to_string_lossy()),
-        "edition": edition.number,
-        "loaded": edition.world.is_some(),
-        "problems": storyloom_author::record::problems(&edition.problems),
-    }))
 }

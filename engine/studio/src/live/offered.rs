@@ -1,8 +1,13 @@
 //! A generator that requests can pick by its id, and the options that they can set.
 
-use std::{collections::BTreeMap, sync::Arc, thread};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+    thread,
+};
 
 use serde_json::{Value, json};
+use storyloom_play::Stage;
 use storyloom_runtime::{Assignment, Generator, Settings, Silent, check_options};
 use storyloom_sdk::{Declaration, OptionSpec, OptionType, OptionValue, RequestKind};
 
@@ -20,6 +25,10 @@ pub struct Offered {
     pub suggesting: Arc<Lane>,
     /// A whole story can take long, and so has workers apart from those that writers wait for.
     pub telling: Arc<Lane>,
+    /// Nor does a player wait for either.
+    pub playing: Arc<Lane>,
+    /// What its games share, once there has been one.
+    pub stage: OnceLock<Result<Arc<Stage>>>,
 }
 
 impl Offered {
@@ -50,7 +59,7 @@ impl Offered {
                 lane
             }
         };
-        Self { suggesting, telling: lane(), id }
+        Self { suggesting, telling: lane(), playing: lane(), stage: OnceLock::new(), id }
     }
 
     pub fn plans(&self) -> bool {

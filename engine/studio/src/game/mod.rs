@@ -1,4 +1,9 @@
-//! The part of the API that a game can call: `generators`, `tell` and `suggest`.
+//! The part of the API that a game can call: `generators`, `tell`, `quest`, `suggest` and `play`.
+
+mod play;
+mod quest;
+mod tables;
+mod tell;
 
 use axum::{
     Json, Router,
@@ -7,8 +12,9 @@ use axum::{
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
-use storyloom_runtime::{Constraints, Gap, History, Params, StoryRecord, Tell, parse_seconds};
-use storyloom_story::{NamedStep, Rules};
+use storyloom_runtime::{Gap, Params, parse_seconds};
+pub use tables::Tables;
+pub use tell::{Recent, Telling, Told};
 
 use crate::{
     limits,
@@ -20,70 +26,17 @@ use crate::{
 pub fn routes() -> Router<Shared> {
     Router::new()
         .route("/api/generators", get(generators))
-        .route("/api/tell", post(tell))
+        .route("/api/tell", post(tell::answer))
+        .route("/api/quest", post(quest::answer))
         .route("/api/suggest", post(suggest))
+        .route("/api/play", post(play::begin))
+        .route("/api/play/{id}", post(play::answer).delete(play::end))
 }
 
 async fn generators(State(studio): State<Shared>) -> Json<Value> {
     let edition = studio.live.edition();
     let described = edition.generators.iter().map(|it| it.describe(edition.engine.settings()));
     Json(json!({ "generators": Vec::from_iter(described) }))
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Telling {
-    generator: Option<String>,
-    options: Choices,
-    count: Option<usize>,
-    seed: Option<u64>,
-    time_limit: Option<f64>,
-    rules: Option<Rules>,
-    must: Vec<String>,
-    never: Vec<String>,
-    order: Vec<String>,
-    length: Option<String>,
-    history: Vec<NamedStep>,
-    opening: String,
-    max_sentences: Option<usize>,
-}
-
-async fn tell(State(studio): State<Shared>, Sent(asked): Sent<Telling>) -> Result<Json<Value>> {
-    let edition = studio.live.edition();
-    let planner = edition.generators.iter().find(|it| it.plans()).map(|it| it.id.as_str());
-    let offered = edition.generator(asked.generator.as_deref().or(planner))?;
-    let params = params(&edition, &offered, &asked.options, asked.seed, asked.time_limit)?;
-    let Telling { rules, must, never, order, history, opening, .. } = asked;
-    at_most(must.len() + never.len() + order.len(), limits::CONSTRAINTS, "constraints")?;
-    at_most(opening.chars().count(), limits::STORY_CHARACTERS, "characters in a story")?;
-    let length = asked.length.map(|it| it.parse()).transpose().map_err(Refusal::invalid)?;
-    let max_sentences = asked.max_sentences.unwrap_or(Tell::default().max_sentences);
-    let tell = Tell {
-        count: counted("count", asked.count.unwrap_or(1), limits::COUNT)?,
-        rules,
-        ending: None,
-        constraints: Constraints { must, never, order, length: length.unwrap_or_default() },
-        history: History::Steps(history),
-        opening,
-        max_sentences: counted("max_sentences", max_sentences, limits::SENTENCES)?,
-    };
-
-    let engine = edition.engine.clone();
-    let told = offered.telling.take_turn(params, move |turn| {
-        let mut stories = Vec::new();
-        let keep = |story| stories.push(StoryRecord::new(story, turn.generator.world()));
-        let diagnosis =
-            storyloom_author::tell(&engine, turn.generator, &tell, &turn.params, turn, keep)?;
-        Ok((stories, diagnosis))
-    });
-    let ((stories, diagnosis), log) = told.await?;
-    Ok(Json(json!({
-        "generator": offered.id,
-        "edition": edition.number,
-        "stories": stories,
-        "diagnosis": diagnosis.as_ref().map(storyloom_author::record::diagnosis),
-        "log": log,
-    })))
 }
 
 #[derive(Default, Deserialize)]
