@@ -38,7 +38,7 @@ test("a sentence shows its step and why it happened, and the address keeps it", 
   await page.reload();
   await eventually(() => pressed(region("Plan")), ["Step 1: Ada walked to the fair"]);
   await page.keyboard.press("Escape");
-  await region("Plan").getByRole("button", { name: "The start" }).focus();
+  await region("Plan").getByRole("button", { name: "The start", exact: true }).focus();
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("ArrowDown");
   assert.match((await pressed(region("Story")))[0], /walked to the fair/);
@@ -64,6 +64,15 @@ test("a saved world appears, and a broken one is reported over the last good sto
 
   studio.write("fair.lua", FAIR);
   await eventually(() => pressed(region("Plan")), ["Step 1: Ada walked to the fair"]);
+});
+
+test("a world that was edited while its server was down appears", async (t) => {
+  const { studio, region } = await open(t, "fair.lua", FAIR);
+  await region("Story").getByText("walked to the fair").waitFor();
+  await studio.kill();
+  studio.write("fair.lua", FAIR.replace("[walk]", "[hop]"));
+  await studio.serve("fair.lua");
+  await region("Story").getByText("hopped to the fair").waitFor();
 });
 
 test("the other views are of the story that is open, and Back returns to it", async (t) => {
@@ -112,7 +121,7 @@ test("a game is played, undone, saved and loaded, and keeps its place through ed
   const turns = () => page.locator(".turn").count();
   const log = page.getByRole("log");
   await tab("Play");
-  await button(/^chop wood/i).click();
+  await button(/^chop/).click();
   await log.getByText("chopped wood").waitFor();
   await log.getByText("Why?").click();
   await log.getByText("The player chose it").waitFor();
@@ -151,7 +160,10 @@ test("among dozens of moves one is found by its words", async (t) => {
   assert.ok((await page.locator(".move:visible").count()) < 10);
   await page.getByLabel("Find a move").fill("wal 37");
   await page.keyboard.press("Enter");
-  await page.getByRole("log").getByText("walked to room 37").waitFor();
+  await page
+    .getByRole("log")
+    .getByText(/walked to .*room 37/)
+    .waitFor();
 });
 
 test("with no world the page says how to start", async (t) => {

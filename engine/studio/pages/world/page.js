@@ -2,7 +2,7 @@
 
 import { call, reason } from "../common/api.js";
 import { counted, find, h } from "../common/dom.js";
-import { follow } from "../common/live.js";
+import { connection, follow } from "../common/live.js";
 import { address, anotherStory, get, go, leadingTo, note, number } from "./address.js";
 import { ControlView } from "./control.js";
 import * as parts from "./parts.js";
@@ -30,9 +30,13 @@ const stage = find("div", "view");
 /** @type {World | undefined} */
 let world;
 let turn = 0;
+/** A server that has been started again counts its editions afresh. */
+let [connections, seen] = [0, 1];
+connection.addEventListener("connected", () => connections++);
 
 follow("world", "/api/world", async (/** @type {World} */ next) => {
-  const last = world;
+  const last = connections > seen ? undefined : world;
+  seen = Math.max(seen, connections);
   if (JSON.stringify(next) === JSON.stringify(last)) return;
   world = next;
   showMistakes(next);

@@ -164,7 +164,7 @@ export function code({ first, lines }, line) {
     const number = first + index;
     return h("span", { "data-line": number, class: number === line && "here" }, text, "\n");
   });
-  return h("pre", { class: "source", tabindex: 0 }, ...all);
+  return h("pre", { class: "source" }, ...all);
 }
 
 /** @param {Problem[]} all */

@@ -52,6 +52,7 @@ export class PlayView {
   /** @type {Position | undefined} */
   #position;
   #lookingAt = "";
+  #lapse = "";
   /** Each request waits for the one before. */
   #queue = Promise.resolve();
   #isMoving = false;
@@ -148,11 +149,13 @@ export class PlayView {
     const [{ turns }] = await Promise.all([this.#table.ask({ do: "story" }), this.#look()]);
     // The world was saved again meanwhile, and the reply was the news of that.
     if (!turns) return;
-    const { status, ending, lapse, reply, turn } = position;
-    const isSame = reply === "turn" && turn === this.#position?.turn && this.#position.lapse;
+    const { status, ending, lapse, turn } = position;
     this.#position = position;
     [this.#casting.hidden, this.#panes.hidden] = [true, false];
-    if (lapse || !isSame) this.#notice.textContent = lapse ? lapsed(lapse) : "";
+    // A lapse is told once, and its turns stay in the save until play goes on or they come back.
+    if (lapse) this.#lapse = lapsed(lapse);
+    else if (this.#table.save?.turns.length === turn) this.#lapse = "";
+    this.#notice.textContent = this.#lapse;
 
     const [tone, words] = STATUS[status];
     const named = ending && (this.#outline?.endings.length ?? 0) > 1 ? `: ${ending.name}` : "";

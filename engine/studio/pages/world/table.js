@@ -23,7 +23,7 @@ export class Table {
   /** @type {string | undefined} */
   #url;
   #key;
-  /** @type {object | undefined} */
+  /** @type {{turns: unknown[]} | undefined} */
   save;
 
   /** @param {string} world */

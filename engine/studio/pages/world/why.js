@@ -43,6 +43,9 @@ export class Why {
       const place = h("summary", {}, h("code", {}, `${file}:${line}`));
       article.append(h("details", { open: isAlone }, place, source ? code(source, line) : ""));
     }
+    const onward = chart.links.filter((link) => link.from === index);
+    const effects = onward.map((link) => this.#mention(link.to, link.facts));
+    article.append(...section(row.kind === "start" ? "It supplies" : "It leads to", effects));
     return article;
   }
 
@@ -53,9 +56,6 @@ export class Why {
   #reasons(index, row) {
     const { rows, links } = this.told.chart;
     const into = links.filter((link) => link.to === index);
-    const onward = links.filter((link) => link.from === index);
-    const effects = onward.map((link) => this.#mention(link.to, link.facts));
-    if (row.kind === "start") return section("It supplies", effects);
     if (row.kind === "goal") {
       const steps = (row.members ?? []).map((it) => this.#mention(it));
       return [
@@ -80,7 +80,6 @@ export class Why {
       ...section("Because", motives),
       ...section(row.kind === "ending" ? "Brought about by" : "Made possible by", causes),
       ...into.filter((link) => link.from === 0).map(given),
-      ...section("It leads to", effects),
     ];
   }
 
