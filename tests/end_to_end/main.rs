@@ -3,6 +3,7 @@
 
 mod bad_input;
 mod benchmarks;
+mod charting;
 mod conflict;
 mod conforming;
 mod constraining;

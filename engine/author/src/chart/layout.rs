@@ -9,9 +9,9 @@ use super::{Chart, Link, RowKind};
 
 pub const MARGIN: i32 = 12;
 pub const LINE: i32 = 16;
-/// A generous width for one column of a row's words, and of a heading's.
-const LETTER: i32 = 7;
-const SMALL_LETTER: i32 = 6;
+/// A generous width for ten columns of a row's words, and for one of a heading's.
+const TEN_LETTERS: i32 = 66;
+pub const SMALL_LETTER: i32 = 6;
 /// A lane's least and greatest width.
 const LANE: (i32, i32) = (24, 76);
 const LEAST_WORDS: i32 = 170;
@@ -67,7 +67,7 @@ impl<'c> Layout<'c> {
         } + 22;
         let mut bottom = top;
         let bands = Vec::from_iter(chart.rows.iter().map(|row| {
-            let lines = wrap(&row.text, (words / LETTER) as usize);
+            let lines = wrap(&row.text, (10 * words / TEN_LETTERS) as usize);
             let height = (LINE * lines.len() as i32 + 8).max(32);
             bottom += height;
             Band { middle: bottom - height / 2, height, lines }

@@ -50,11 +50,12 @@ pub(super) fn between(
     links
 }
 
-/// A name says more than the narrator's guess at a sentence for it.
+/// The narrator's guess at a sentence suits only a fact about one thing.
 fn fact_text(world: &World, narrator: &Narrator, literal: &Literal) -> String {
     match &literal.atom {
         Atom::Fact(fact)
             if !world[fact.predicate].wording.says.is_empty()
+                || fact.args.len() == 1
                 || world.bound(fact.predicate, true).is_some()
                 || narrator.is_tellable(fact, literal.positive) =>
         {

@@ -77,12 +77,17 @@ pub(super) fn chart(world: &World, plan: &Plan, ending: usize) -> Chart {
     });
     let rows = Vec::from_iter(rows);
 
-    let mut colours = COLOURS.into_iter().cycle();
-    let lanes = owners.iter().map(|owner| match owner {
-        Some(actor) => {
-            Lane { name: capitalised(&words.thing(*actor)), colour: colours.next().unwrap_or(GREY) }
-        }
-        None => Lane { name: "Happenings".to_owned(), colour: GREY },
+    // A character keeps one colour from story to story, unless another has it in this one.
+    let mut taken = Vec::new();
+    let lanes = owners.iter().map(|owner| {
+        let Some(actor) = owner else {
+            return Lane { name: "Happenings".to_owned(), colour: GREY };
+        };
+        let colour = |shift: usize| COLOURS[(actor.0 + shift) % COLOURS.len()];
+        let colour =
+            (0..COLOURS.len()).map(colour).find(|it| !taken.contains(it)).unwrap_or(colour(0));
+        taken.push(colour);
+        Lane { name: capitalised(&words.thing(*actor)), colour }
     });
     let links = links::between(&parts, &pursuits, world, plan, &narrator);
     Chart { title: world.name.clone(), lanes: lanes.collect(), rows, links }

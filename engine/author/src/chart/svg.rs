@@ -1,10 +1,10 @@
 //! A chart as SVG. Attributes give it its light colours, so that it needs no style sheet.
 
-use storyloom_quest::figure::Element;
+use storyloom_quest::figure::{Element, columns};
 
 use super::{
     Chart, GREY, Link, LinkKind, Row, RowKind,
-    layout::{Capsule, Headings, LINE, Layout, MARGIN},
+    layout::{Capsule, Headings, LINE, Layout, MARGIN, SMALL_LETTER},
 };
 
 const INK: &str = "#24262a";
@@ -58,6 +58,8 @@ impl Chart {
             let group = group.with([("data-lane", index)]);
             match &layout.headings {
                 Headings::Level(all) => {
+                    let widest = all[index].iter().map(|it| columns(it)).max().unwrap_or_default();
+                    let x = x - (SMALL_LETTER * widest as i32 - layout.lane).max(0) / 2;
                     let lines = (1 - all[index].len() as i32..).zip(&all[index]);
                     let lines = lines.map(|(at, line)| Element::text(x, bottom + 13 * at, line));
                     group.with([("text-anchor", "middle")]).holding(lines)

@@ -19,6 +19,8 @@ use storyloom_play::{Game, Stage};
 use storyloom_runtime::{Engine, Error, Generator, Observer, Params, Result, Story, Tell};
 use storyloom_story::World;
 
+use crate::chart::Chart;
+
 /// What a file is written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -28,11 +30,15 @@ pub enum Format {
     Ink,
     /// The branching story, as Twee 3 for Twine.
     Twee,
+    /// The plan of the one story, as a picture.
+    Svg,
+    /// The same, for Graphviz.
+    Dot,
 }
 
 impl Format {
     /// Every format.
-    pub const ALL: [Self; 3] = [Self::Json, Self::Ink, Self::Twee];
+    pub const ALL: [Self; 5] = [Self::Json, Self::Ink, Self::Twee, Self::Svg, Self::Dot];
 
     /// The name that users write, which is also its files' extension.
     pub fn name(self) -> &'static str {
@@ -40,6 +46,8 @@ impl Format {
             Self::Json => "json",
             Self::Ink => "ink",
             Self::Twee => "twee",
+            Self::Svg => "svg",
+            Self::Dot => "dot",
         }
     }
 
@@ -105,6 +113,8 @@ impl Export<'_> {
             Format::Json => json::write(self, observer),
             Format::Ink => Ok(ink::write(&self.branching(observer)?)),
             Format::Twee => Ok(twee::write(&self.branching(observer)?)),
+            Format::Svg => Ok(self.chart(observer)?.svg() + "\n"),
+            Format::Dot => Ok(self.chart(observer)?.dot() + "\n"),
         }
     }
 
@@ -131,6 +141,12 @@ impl Export<'_> {
         let diagnosis = crate::tell(self.engine, &self.planner, &tell, params, observer, keep)?;
         diagnosis.iter().try_for_each(crate::Diagnosis::outcome)?;
         told.ok_or_else(|| Error::Limit("no story was found".to_owned()))
+    }
+
+    /// The plan of that story.
+    pub fn chart(&self, observer: &dyn Observer) -> Result<Chart> {
+        let Story { plan, ending, .. } = self.story(observer)?;
+        Ok(Chart::new(self.world()?, &plan.expect("a planner's story has a plan"), ending))
     }
 
     /// The world as a game of a few choices.

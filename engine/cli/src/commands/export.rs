@@ -21,7 +21,7 @@ use crate::{
 pub struct Args {
     /// A Lua file, a PDDL domain, or the name of a bundled world
     world: PathBuf,
-    /// json, ink or twee [default: as the name of --out says, or json]
+    /// json, ink, twee, svg or dot [default: as the name of --out says, or json]
     #[arg(long, value_name = "FORMAT")]
     format: Option<Format>,
     /// The file to write [default: standard output]
