@@ -65,15 +65,9 @@ impl Chain<'_> {
         candidates: &[Candidate],
         effort: &mut Effort,
     ) -> Result<Hindrance, Halt> {
-        let (level, prospects) = (self.view.level, &self.view.prospects);
+        let prospects = &self.view.prospects;
         // Whoever has no reason to kill has none to fetch the knife, but the killing says more.
-        let is_refused = |it: &Candidate| {
-            self.view.exact.as_ref().is_some_and(|(grounded, _)| {
-                grounded.ban(it.op, level).is_some()
-                    || level == Level::Motivated && grounded.is_pointless(it.op)
-            })
-        };
-        if !candidates.is_empty() && candidates.iter().all(is_refused) {
+        if self.refuses_all(candidates) {
             return Ok(Hindrance::Refused(candidates.iter().map(|it| it.op).collect()));
         }
         let lacks = prospects.lacks(way, scope, effort)?;
@@ -88,6 +82,18 @@ impl Chain<'_> {
         Ok(miss.map_or(Hindrance::Unknown, Hindrance::Misses))
     }
 
+    /// Whether there are steps, and each is forbidden or could serve no goal whatever else happened.
+    fn refuses_all(&self, candidates: &[Candidate]) -> bool {
+        let (Some((grounded, _)), level) = (&self.view.exact, self.view.level) else {
+            return false;
+        };
+        let is_refused = |it: &Candidate| {
+            grounded.ban(it.op, level).is_some()
+                || level == Level::Motivated && grounded.is_pointless(it.op)
+        };
+        !candidates.is_empty() && candidates.iter().all(is_refused)
+    }
+
     /// Any need that always fails is a whole proof, so the one with least left to say is best.
     fn length_of(&self, lack: &Lack) -> usize {
         match lack {
@@ -95,8 +101,13 @@ impl Chain<'_> {
             Lack::Pattern(it, _) if self.path.last().is_some_and(|last| last.covers(it)) => 0,
             Lack::Pattern(it, _) if self.outlook.ways_to(it).is_empty() => 1,
             Lack::Pattern(it, _) if self.has_seen(it) => 2,
-            Lack::Pattern(..) => 3,
-            Lack::Either(_) => 4,
+            // One who cannot get the oil has no reason to climb to the lamp, but the oil says more.
+            Lack::Pattern(it, _) => {
+                let ways = self.outlook.ways_to(it).into_iter();
+                let steps = Vec::from_iter(ways.flat_map(|(way, _)| self.making(way, it)));
+                if self.refuses_all(&steps) { 3 } else { 4 }
+            }
+            Lack::Either(_) => 5,
         }
     }
 
