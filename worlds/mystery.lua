@@ -74,32 +74,33 @@ able(sleuth) { verdict(open), no(waiting) }
 able(officer) { verdict(open) }
 
 -- The methods --------------------------------------------------------------------------------------
--- Add a row, and there is a new way to die, with its own room and clue.
+-- Add a row, and there is a new way to die, with its own room and clue. The words name {means} and
+-- {room}, so that a story can be read back from its prose.
 
 local methods = {
   {
     means = "the veronal",
     room = "the bedroom",
     open_to = { doctor, wife },
-    fetch = "{who} [slip] a bottle of veronal out of the dispensary",
+    fetch = "{who} [slip] {means} out of the dispensary",
     kill = "at bedtime {who} [stir] sixty grains into {host's} hot whisky, and [sit] with him until it [be] over",
-    find = "{sleuth} [fish] the bottle from under the bed, with {who's} thumb printed on the label",
+    find = "{sleuth} [fish] the bottle from under the rug in {room}, with {who's} thumb printed on the label",
   },
   {
     means = "the galvanic bath",
     room = "the bath house",
     open_to = { doctor, garvie, major },
-    fetch = "{who} [bridge] the fuse of the galvanic bath with a nail",
+    fetch = "{who} [bridge] the fuse of {means} with a nail",
     kill = "when {host} [lie|lay] down for his nightly tingle, {who} [throw] the switch, and every lamp [dip]",
-    find = "{sleuth} [drain] the bath and [find] the nail, and a scorched glove with {who's} laundry mark",
+    find = "{sleuth} [comb] {room} and [find] the nail, and a scorched glove with {who's} laundry mark",
   },
   {
-    means = "the curling stone",
+    means = "curling stone",
     room = "the stairwell",
     open_to = { major, garvie, wife },
-    fetch = "{who} [lug] a curling stone up to the third landing",
+    fetch = "{who} [lug] {means} up to the third landing",
     kill = "as {host} [stop] to wind the hall clock, {who} [ease] forty pounds of granite over the banister",
-    find = "{sleuth} [climb] to the third landing and [pick] a thread of {who's} dressing gown off the banister",
+    find = "{sleuth} [climb] {room} and [pick] a thread of {who's} dressing gown off the banister",
   },
 }
 
@@ -126,10 +127,10 @@ local quarrel = happening "quarrel" {
   needs = { no(dead(host)), every(other) { no(grudge(other)) } },
   makes = { grudge(who), wants(who, dead(host)), wants(effie, warned(host)) },
   says = {
-    when(same(who, wife)) "at six {host} [ring] {who} to say that he [will] cut her out of his will in the morning",
-    when(same(who, doctor)) "at six {host} [ring] {who} to ask which university had never heard of him",
-    when(same(who, major)) "at six {host} [ring] {who} to say that the auditors [be] coming on the morning boat",
-    "at six {host} [ring] {who} to say that a drowned son [be] no excuse for late rent",
+    when(same(who, wife)) "{host} [ring] {who} at six with news of a fresh will, in which she [get] the piano",
+    when(same(who, doctor)) "{host} [ring] {who} at six with a letter from a university that had never heard of him",
+    when(same(who, major)) "{host} [ring] {who} at six with news of auditors on the morning boat",
+    "{host} [ring] {who} at six with notice to quit, a drowned son being no excuse for late rent",
   },
 }
 
@@ -303,10 +304,13 @@ action "search" {
   },
   says = {
     when(no(clue(room))) "{sleuth} [waste] an hour in {room}, which [leave] {hours|hour} to go",
-    found_in(study, "{sleuth} [open] the diary in the study at its last entry: {who's} name, twice underlined"),
-    found_in(boilers, "{sleuth} [rake] out the furnace, and [find] {who's} key ring among the clinker"),
-    found_in(boots, "{sleuth} [find] {who's} heel printed in the blacking on the boot room floor"),
-    found_in(office, "{sleuth} [unwind] the Remington's ribbon, and [show] that the anarchist [spell] just like {who}"),
+    found_in(study, "{sleuth} [open] the diary in {room} at its last entry: {who's} name, twice underlined"),
+    found_in(boilers, "{sleuth} [rake] out the furnace in {room}, and [find] {who's} key ring among the clinker"),
+    found_in(boots, "{sleuth} [find] {who's} heel printed in the blacking on the floor of {room}"),
+    found_in(
+      office,
+      "{sleuth} [unwind] the ribbon in {room}, and [find] the anarchist misspelling the same words as {who}"
+    ),
     "{sleuth} [search] {room}",
     table.unpack(finds),
   },

@@ -57,7 +57,7 @@ fn all_mistakes_are_reported_in_one_pass() {
         "6: `Persn` is not defined; did you mean `Person`?",
         "7: the kind `Person` has no `nmed`; did you mean `named`?",
         "8: `who` is not a variable of the start",
-        "8: item 2 of the list is nil",
+        "8: item 2 of the start is nil",
     ];
     let found = mistakes(source);
     assert_eq!(found.lines().count(), expected.len(), "{found}");

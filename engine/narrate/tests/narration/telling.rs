@@ -261,5 +261,5 @@ fn a_worlds_opening_takes_the_place_of_the_styles() {
         "{text}"
     );
     let faulty = lua(&format!("{ERRANDS}\nstart {{ says = '{{who}} [be] here' }}"));
-    assert!(check(&faulty).unwrap_err().to_string().starts_with("test.lua:13: "));
+    assert!(check(&faulty).unwrap_err().to_string().starts_with("test.lua:14: "));
 }
