@@ -34,6 +34,7 @@ mod stock_protocols;
 mod stopping;
 mod story_tests;
 mod studio;
+mod tutorial;
 mod unfinished;
 mod user;
 mod watching;
