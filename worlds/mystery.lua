@@ -105,7 +105,7 @@ local methods = {
 }
 
 local fetches, kills = { "{who} [see] to {means}" }, { "{who} [kill] {host} with {means}" }
-local finds, scenes = {}, {}
+local finds, scene_is_clean = {}, {}
 for index, method in ipairs(methods) do
   local its_means, its_room = Means.named(method.means), Room.named(method.room)
   start { scene(its_means, its_room) }
@@ -115,7 +115,7 @@ for index, method in ipairs(methods) do
   table.insert(fetches, when(same(means, its_means))(method.fetch))
   table.insert(kills, when(same(means, its_means))(method.kill))
   finds[index] = when(all { clue(room), same(room, its_room) })(method.find)
-  scenes[index] = its_room
+  scene_is_clean[index] = no(clue(its_room))
 end
 
 -- Act one: the quarrel -----------------------------------------------------------------------------
@@ -207,11 +207,6 @@ local function cover_up(name, plan)
   return declared
 end
 
-local scene_is_clean = {}
-for index, its_room in ipairs(scenes) do
-  scene_is_clean[index] = no(clue(its_room))
-end
-
 cover_up("burn", {
   makes = { scene_is_clean, clue(boilers) },
   says = "{who} [go] over the spot on hands and knees, and [feed] a bundle to the furnace",
@@ -273,7 +268,7 @@ happening "outcry" {
   needs = { dead(host), no(rung), some(who) { covered(who) } },
   makes = { rung, subtract(hours, 1) },
   says = "a chambermaid [find] {host}, and an hour [pass] before anyone [think] of the police",
-  weight = 0.2,
+  weight = 0.5,
 }
 
 local arrive = happening "arrive" {
