@@ -40,10 +40,7 @@ impl Generator for Model {
                 requests: vec![RequestKind::Continue],
             }],
             concurrent: true,
-            looks_back: false,
-            resumes: false,
-            extends: false,
-            replans: false,
+            ..Declaration::default()
         }
     }
 

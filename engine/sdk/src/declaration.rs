@@ -7,7 +7,10 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use crate::{Failure, Result};
 
 /// A plugin's name, abilities and options.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+///
+/// End a literal with `..Declaration::default()`, which claims no ability, so that it still compiles
+/// when one is added.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Declaration {
     /// The name in its file's name: `ipocl` for `libstoryloom_ipocl.so`.
     pub name: String,

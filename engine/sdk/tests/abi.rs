@@ -35,11 +35,7 @@ impl Generator for Obedient {
                 help: "How hot".into(),
                 requests: vec![RequestKind::Continue],
             }],
-            concurrent: false,
-            looks_back: false,
-            resumes: false,
-            extends: false,
-            replans: false,
+            ..Declaration::default()
         }
     }
 

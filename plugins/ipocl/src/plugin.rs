@@ -67,10 +67,8 @@ impl Generator for Ipocl {
                 ),
             ],
             concurrent: true,
-            looks_back: false,
-            resumes: false,
-            extends: false,
             replans: true,
+            ..Declaration::default()
         }
     }
 

@@ -44,9 +44,7 @@ impl Generator for Llm {
             options: options::declare(),
             concurrent: true,
             looks_back: true,
-            resumes: false,
-            extends: false,
-            replans: false,
+            ..Declaration::default()
         }
     }
 

@@ -51,9 +51,8 @@ impl Generator for Retrieval {
             options: options::declare(),
             concurrent: true,
             looks_back: true,
-            resumes: false,
             extends: true,
-            replans: false,
+            ..Declaration::default()
         }
     }
 

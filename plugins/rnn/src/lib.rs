@@ -37,11 +37,10 @@ impl Generator for Rnn {
             about: "Writes on from a recurrent language model of a corpus".into(),
             requests: vec![Continue, Score, Embed, Train],
             options: options::declare(),
-            concurrent: false,
             looks_back: true,
             resumes: true,
             extends: true,
-            replans: false,
+            ..Declaration::default()
         }
     }
 

@@ -72,7 +72,7 @@ impl Generator for Parrot {
             looks_back: clever,
             resumes: clever,
             extends: clever,
-            replans: false,
+            ..Declaration::default()
         }
     }
 
