@@ -10,7 +10,7 @@ use storyloom_story::{
 use crate::{
     chain::Chain,
     diagnosis::beginning,
-    outlook::{Conjunct, Level, Outlook, Pattern, Range, View},
+    outlook::{Level, Outlook, Pattern, Range, View},
     words::Words,
 };
 
@@ -181,23 +181,6 @@ struct Read<'w> {
 }
 
 impl Read<'_> {
-    /// Whether a conditional effect only moves a number on from where it was.
-    fn is_arithmetic(&self, condition: &Condition, effects: &[Effect]) -> bool {
-        let number = |atom: &AtomPattern| match atom {
-            Atom::Fact(fact) => {
-                Some((self.world.bound(fact.predicate, true)?.0, fact.args.clone()))
-            }
-            _ => None,
-        };
-        match (&Conjunct::split(condition, true, 0)[..], effects) {
-            (
-                [Conjunct { condition: Condition::Atom(before, _), .. }],
-                [Effect::Assert(after, _)],
-            ) => number(before).is_some() && number(before) == number(&after.atom),
-            _ => false,
-        }
-    }
-
     fn condition(&mut self, condition: &Condition) {
         match condition {
             Condition::Atom(Atom::Fact(fact), _) => self.facts[fact.predicate.0] = true,
@@ -217,7 +200,7 @@ impl Read<'_> {
             match effect {
                 Effect::Assert(literal, _) => self.goal(&literal.atom),
                 Effect::Goal(_) => {}
-                Effect::When(condition, inner) if self.is_arithmetic(condition, inner) => {}
+                Effect::When(condition, inner) if self.world.is_arithmetic(condition, inner) => {}
                 Effect::When(condition, inner) => {
                     self.condition(condition);
                     self.effects(inner);

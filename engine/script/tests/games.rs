@@ -227,6 +227,28 @@ fn a_goal_for_a_number_motivates_each_step_that_earns_it() {
 }
 
 #[test]
+fn a_payment_serves_nothing_by_coming_before_another_but_a_wage_serves_what_it_buys() {
+    let source = "local who = a local fed = fact 'fed' { who }
+        action 'work' { who, by = who, needs = less_than(gold(who), 4), makes = add(gold(who), 1) }
+        action 'tip' { who, by = who, needs = at_least(gold(who), 1), makes = subtract(gold(who), 1) }
+        action 'dine' { who, by = who, needs = at_least(gold(who), 2), makes = { subtract(gold(who), 2), fed(who) } }
+        start { wants(ada, fed(ada)) } ending { fed(ada) }";
+    let judge = |gold: i32, story: &[&str]| {
+        let world = load(&format!("{source} start {{ set(gold(ada), {gold}) }}")).unwrap();
+        validate(&world, &steps(&world, story), Rules::Intentional).map_err(|it| it.to_string())
+    };
+    assert_eq!(
+        judge(0, &["work, Ada", "work, Ada", "dine, Ada"]).unwrap().frames[0].steps,
+        [0, 1, 2]
+    );
+    for (gold, story) in
+        [(3, &["tip, Ada", "dine, Ada"][..]), (2, &["tip, Ada", "work, Ada", "dine, Ada"])]
+    {
+        assert!(judge(gold, story).unwrap_err().contains("step 1, (tip Ada), has no motive"));
+    }
+}
+
+#[test]
 fn a_goal_that_is_made_true_keeps_facts_and_numbers_whole() {
     let source = "local wish = goal 'wish' happening 'grant' { wish, makes = wish }
         start { at(ada, mill) } ending {}";

@@ -8,7 +8,10 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Fact, Literal, NumberId, Origin, Param, PredicateId, ThingId, Wording, World};
+use crate::{
+    Atom, Condition, Effect, Fact, Literal, NumberId, Origin, Param, PredicateId, ThingId, Wording,
+    World,
+};
 
 /// A whole number within bounds, for each choice of its arguments: `gold(who)`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,6 +109,37 @@ impl World {
         let predicate = PredicateId(number.first.0 + (level - number.min - 1) as usize);
         let atom = Fact { predicate, args: of.args.clone() };
         Ok(Literal { atom, positive: reached == (level > number.default) })
+    }
+
+    /// The predicate and sign of the bound that is looser by one than this, unless that is always met.
+    pub(crate) fn looser(
+        &self,
+        predicate: PredicateId,
+        positive: bool,
+    ) -> Option<(PredicateId, bool)> {
+        let (number, bound) = self.bound(predicate, positive)?;
+        let looser = match bound {
+            Bound::AtLeast(least) => Bound::AtLeast(least - 1),
+            Bound::AtMost(most) => Bound::AtMost(most + 1),
+        };
+        let literal =
+            self.bounded::<ThingId>(&Quantity { number, args: Vec::new() }, looser).ok()?;
+        Some((literal.atom.predicate, literal.positive))
+    }
+
+    /// Whether a conditional effect is the arithmetic of a change: one bound that leads to a tighter.
+    pub fn is_arithmetic(&self, condition: &Condition, effects: &[Effect]) -> bool {
+        let (condition, held) = match condition {
+            Condition::Not(inner) => (&**inner, false),
+            plain => (plain, true),
+        };
+        match (condition, effects) {
+            (
+                Condition::Atom(Atom::Fact(before), _),
+                [Effect::Assert(Literal { atom: Atom::Fact(after), positive }, _)],
+            ) => self.outdoes((after, *positive), (before, held)),
+            _ => false,
+        }
     }
 
     /// The literals that a step asserts to give a number a value: every one of them that is then true.

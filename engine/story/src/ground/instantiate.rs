@@ -1,26 +1,63 @@
 //! Turns conditions and effects into formulas over numbered atoms.
 
 use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Extents, Formula, Intention, Lit, Minds, Outcome, minds::Delegation};
-use crate::{Atom, Condition, Effect, Fact, Goal, Literal, Status, Value, World};
+use crate::{Atom, Condition, Effect, Fact, Goal, Literal, PredicateId, Status, Value, World};
 
 /// The atoms met so far, numbered in that order.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Atoms {
     pub numbered: IndexSet<Atom, FxBuildHasher>,
     pub minds: Minds,
+    /// For a bound on a number, the next looser one: by predicate and sign, and as numbered.
+    ladder: FxHashMap<(PredicateId, bool), (PredicateId, bool)>,
+    looser: FxHashMap<Lit, Lit>,
 }
 
 impl Atoms {
+    pub fn new(world: &World) -> Self {
+        let signed = (0..world.predicates.len())
+            .flat_map(|it| [true, false].map(|sign| (PredicateId(it), sign)));
+        let ladder = signed.filter_map(|it| Some((it, world.looser(it.0, it.1)?))).collect();
+        let (numbered, minds, looser) = Default::default();
+        Self { numbered, minds, ladder, looser }
+    }
+
+    /// Adds the looser bounds that those among these literals imply.
+    pub fn add_implied(&self, lits: &mut Vec<Lit>) {
+        let mut next = 0;
+        while let Some(lit) = lits.get(next).filter(|_| !self.looser.is_empty()) {
+            lits.extend(self.looser.get(lit).filter(|it| !lits.contains(it)));
+            next += 1;
+        }
+    }
+
+    /// Whether a literal is a bound that its number's default meets.
+    pub fn is_usual_bound(&self, lit: Lit) -> bool {
+        !lit.is_positive() && (self.looser.contains_key(&lit) || self.looser.contains_key(&!lit))
+    }
+
     /// A literal's number. A new intention or delegation is also noted in `minds`.
     pub fn lit(&mut self, literal: Literal) -> Lit {
         let (number, new) = self.numbered.insert_full(literal.atom);
+        for positive in [true, false].into_iter().filter(|_| new) {
+            if let Atom::Fact(fact) = &self.numbered[number]
+                && let Some(&(predicate, sign)) = self.ladder.get(&(fact.predicate, positive))
+            {
+                let atom = Atom::Fact(Fact { predicate, args: fact.args.clone() });
+                let looser = self.lit(Literal { atom, positive: sign });
+                self.looser.insert(Lit::new(number, positive), looser);
+            }
+        }
         if new && !matches!(self.numbered[number], Atom::Fact(_)) {
             let (atom, lit) = (self.numbered[number].clone(), Lit::new(number, true));
             let mut lits = |goal: &Goal| {
-                goal.literals().iter().map(|part| self.lit(part.clone().into())).collect()
+                let parts = goal.literals().iter().map(|part| self.lit(part.clone().into()));
+                let mut lits = Vec::from_iter(parts);
+                self.add_implied(&mut lits);
+                lits.into()
             };
             match atom {
                 Atom::Intends { who, goal } => {
@@ -86,7 +123,7 @@ impl Atoms {
         effects: &[Effect],
         scope: &mut Vec<Value>,
     ) -> Vec<Outcome> {
-        let mut outcomes = vec![Outcome { condition: Formula::TRUE, lits: Vec::new() }];
+        let mut outcomes = vec![Outcome::plain(Vec::new())];
         self.gather(world, extents, effects, scope, 0, &mut outcomes);
         outcomes.retain(|outcome| !outcome.lits.is_empty());
         outcomes
@@ -115,10 +152,15 @@ impl Atoms {
                         .extend(literals.into_iter().map(|it| self.lit(it.into())));
                 }
                 Effect::When(condition, inner) => {
+                    let is_arithmetic = world.is_arithmetic(condition, inner);
                     let condition = self.formula(extents, condition, true, scope);
+                    let arithmetic = match condition {
+                        Formula::Lit(lit) if is_arithmetic => Some(lit),
+                        _ => None,
+                    };
                     let condition = Formula::all([outcomes[within].condition.clone(), condition]);
                     if condition != Formula::FALSE {
-                        outcomes.push(Outcome { condition, lits: Vec::new() });
+                        outcomes.push(Outcome { condition, lits: Vec::new(), arithmetic });
                         self.gather(world, extents, inner, scope, outcomes.len() - 1, outcomes);
                     }
                 }

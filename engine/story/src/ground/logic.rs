@@ -194,6 +194,24 @@ pub struct Outcome {
     pub condition: Formula,
     /// What is asserted.
     pub lits: Vec<Lit>,
+    /// The part of the condition that only works out a number's new value, and so is no need.
+    pub arithmetic: Option<Lit>,
+}
+
+impl Outcome {
+    /// One with no condition.
+    pub(super) fn plain(lits: Vec<Lit>) -> Self {
+        Self { condition: Formula::TRUE, lits, arithmetic: None }
+    }
+
+    /// Adds the literals that `list` finds in its condition, less the arithmetic.
+    pub(super) fn needs(&self, needs: &mut Vec<Lit>, list: impl Fn(&Formula, &mut Vec<Lit>)) {
+        let first = needs.len();
+        list(&self.condition, needs);
+        if let Some(at) = needs[first..].iter().position(|&lit| Some(lit) == self.arithmetic) {
+            needs.remove(first + at);
+        }
+    }
 }
 
 /// A condition with its effects: the body of a step, or a trigger for particular things.
@@ -211,6 +229,14 @@ impl Rule {
         let mut lits = Vec::new();
         self.condition.lits(&mut lits);
         self.outcomes.iter().for_each(|outcome| outcome.condition.lits(&mut lits));
+        lits
+    }
+
+    /// Those of them that it can need.
+    pub(super) fn needs(&self) -> Vec<Lit> {
+        let mut lits = Vec::new();
+        self.condition.lits(&mut lits);
+        self.outcomes.iter().for_each(|outcome| outcome.needs(&mut lits, Formula::lits));
         lits
     }
 

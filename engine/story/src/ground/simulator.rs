@@ -71,7 +71,7 @@ impl<'w> Simulator<'w> {
     /// `rigid` says of each predicate whether it stays as it is at the start.
     fn with(world: &'w World, rigid: &[bool]) -> Result<Self, Problem> {
         let extents = Extents::new(world);
-        let mut atoms = Atoms::default();
+        let mut atoms = Atoms::new(world);
         let outcomes = atoms.outcomes(world, &extents, &world.start, &mut Vec::new());
         let ending = atoms.formula(&extents, &world.ending(), true, &mut Vec::new());
         let monitor = Monitor::new(&world.constraints, |it| {
@@ -216,6 +216,16 @@ impl<'w> Simulator<'w> {
         &self.ending
     }
 
+    /// Puts another ending in its place, and gives the old one.
+    pub fn replace_ending(&mut self, ending: Formula) -> Formula {
+        std::mem::replace(&mut self.ending, ending)
+    }
+
+    /// Adds the looser bounds on numbers that these literals imply.
+    pub(super) fn add_implied(&self, lits: &mut Vec<Lit>) {
+        self.atoms.add_implied(lits);
+    }
+
     /// How many atoms have been numbered so far.
     pub(super) fn atom_count(&self) -> usize {
         self.atoms.numbered.len()
@@ -301,7 +311,7 @@ impl<'w> Simulator<'w> {
 
     /// Asserts literals as a step would, and lets the triggers fire.
     pub fn impose(&self, lits: Vec<Lit>, before: &State) -> Result<Scene, Problem> {
-        let outcomes = vec![Outcome { condition: Formula::TRUE, lits }];
+        let outcomes = vec![Outcome::plain(lits)];
         self.run(&Rule { condition: Formula::TRUE, outcomes }, before)
     }
 
@@ -310,6 +320,10 @@ impl<'w> Simulator<'w> {
         let changed = scene.enact(rule);
         self.settle(&mut scene, self.watching(&changed).collect())?;
         let Scene { needs, asserts, after } = &mut scene;
+        // A payment from a purse that was far from full has not made room in it.
+        asserts.retain(|&lit| !(before.holds(lit) && self.atoms.is_usual_bound(lit)));
+        needs.retain(|&lit| before.holds(lit));
+        self.add_implied(needs);
         for (lits, state) in [(needs, before), (asserts, after)] {
             lits.retain(|&lit| state.holds(lit));
             lits.sort_unstable();
@@ -368,7 +382,7 @@ impl Scene {
         let first = self.asserts.len();
         rule.condition.needs(state, &mut self.needs);
         for outcome in rule.outcomes.iter().filter(|outcome| outcome.condition.holds(state)) {
-            outcome.condition.needs(state, &mut self.needs);
+            outcome.needs(&mut self.needs, |condition, needs| condition.needs(state, needs));
             self.asserts.extend(&outcome.lits);
         }
         let asserted = &self.asserts[first..];

@@ -30,7 +30,7 @@ impl OpId {
 pub struct Bounded {
     /// The operator. In a task it lacks the literals that never change.
     pub operator: Arc<Operator>,
-    /// The literals in its conditions, sorted.
+    /// The literals that it may need, sorted.
     pub may_need: Vec<Lit>,
     /// The literals in its effects, sorted.
     pub may_assert: Vec<Lit>,
@@ -41,17 +41,18 @@ pub struct Bounded {
 impl Bounded {
     /// `triggers` are the simulator's, perhaps simplified.
     pub(super) fn new(operator: Operator, simulator: &Simulator, triggers: &[Rule]) -> Self {
-        let mut may_need = operator.rule.reads();
+        let mut may_need = operator.rule.needs();
         let mut may_assert: Vec<_> = operator.rule.writes().collect();
         let mut set_off = FxHashSet::default();
         let mut next = 0;
         while let Some(&lit) = may_assert.get(next) {
             for trigger in simulator.watching(&[lit]).filter(|&it| set_off.insert(it)) {
-                may_need.extend(triggers[trigger].reads());
+                may_need.extend(triggers[trigger].needs());
                 may_assert.extend(triggers[trigger].writes());
             }
             next += 1;
         }
+        simulator.add_implied(&mut may_need);
         for lits in [&mut may_need, &mut may_assert] {
             lits.sort_unstable();
             lits.dedup();

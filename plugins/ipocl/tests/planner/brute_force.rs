@@ -104,6 +104,9 @@ fn compare(rules: Rules, search: Search, history: usize, worlds: u64) -> [usize;
     let (mut lengths, mut excused) = ([0; BOUND + 1], 0);
     for seed in seeds(worlds) {
         let mut toy = Toy::random(seed);
+        if toy.counts() && search == Search::PlanSpace {
+            continue;
+        }
         toy.trigger = toy.trigger.filter(|_| search != Search::PlanSpace);
         let past = wander(&toy, history, &mut ChaCha8Rng::seed_from_u64(seed));
         let (given, history) = (to_engine(&toy, &past.steps), past.steps.len());

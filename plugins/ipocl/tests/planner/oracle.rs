@@ -3,7 +3,7 @@
 
 use storyloom_story::Rules;
 
-use crate::toy::{Atom, CAST, Literal, Moment, Toy, Who};
+use crate::toy::{Atom, CAST, Literal, MOST, Moment, Toy, Who};
 
 /// An action and its argument.
 pub type Step = (usize, usize);
@@ -13,9 +13,15 @@ pub type Step = (usize, usize);
 struct Set(u32, u32);
 
 impl Set {
+    /// With each bound on the number go the looser ones.
     fn of(literals: &[Literal], arg: usize) -> Self {
+        let implied = |&(atom, sign): &Literal| match atom {
+            Atom::AtLeast(level) if sign => levels(1..=level),
+            Atom::AtLeast(level) => levels(level..=MOST),
+            _ => atom.bit(arg),
+        };
         let bits =
-            |sign| literals.iter().filter(|it| it.1 == sign).fold(0, |all, it| all | it.0.bit(arg));
+            |sign| literals.iter().filter(|it| it.1 == sign).fold(0, |all, it| all | implied(it));
         Self(bits(true), bits(false))
     }
 
@@ -30,6 +36,10 @@ impl Set {
     fn true_in(self, state: u32) -> Self {
         Self(self.0 & state, self.1 & !state)
     }
+}
+
+fn levels(all: std::ops::RangeInclusive<usize>) -> u32 {
+    all.fold(0, |all, level| all | Atom::AtLeast(level).bit(0))
 }
 
 #[derive(Clone)]
@@ -88,6 +98,10 @@ impl Toy {
                 made = made.with(Set::of(literals, arg));
             }
         }
+        let old = (state & levels(1..=MOST)).count_ones() as usize;
+        let new = old.saturating_add_signed(action.rise).min(MOST);
+        made = made
+            .with(Set(if action.rise > 0 { levels(1..=new) } else { 0 }, levels(new + 1..=old)));
         let (after, also_needs, also_made) = self.settle(state & !made.1 | made.0);
         Some((after, needs.with(also_needs), made.with(also_made).true_in(after)))
     }

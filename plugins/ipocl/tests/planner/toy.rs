@@ -2,11 +2,13 @@
 
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
-use storyloom_story::{Constraint, Demand, World, pddl};
+use storyloom_story::{Constraint, Demand, Number, PredicateId, World, pddl};
 
 pub const CAST: usize = 2;
 const FACTS: usize = 4;
 const GOALS: usize = 3;
+/// The greatest value of the one number, which starts at 0.
+pub const MOST: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Who {
@@ -21,6 +23,8 @@ pub enum Atom {
     Has(Who),
     Intends(Who, usize),
     Delegated(Who, usize, Who),
+    /// The number is at least this, from 1.
+    AtLeast(usize),
 }
 
 pub type Literal = (Atom, bool);
@@ -35,6 +39,8 @@ pub struct Action {
     pub needs: Vec<Either>,
     /// Conditions, each with what it asserts.
     pub makes: Vec<(Vec<Literal>, Vec<Literal>)>,
+    /// What it adds to the number.
+    pub rise: isize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -113,7 +119,11 @@ impl Dice {
         if self.one_in(6) {
             makes.push((self.literals(&[1, 2], has_param), self.literals(&[1], has_param)));
         }
-        Action { has_param, actors, needs, makes }
+        Action { has_param, actors, needs, makes, rise: 0 }
+    }
+
+    fn bound(&mut self) -> Literal {
+        (Atom::AtLeast(1 + self.below(MOST)), !self.one_in(3))
     }
 
     fn moment(&mut self, actions: usize) -> Moment {
@@ -155,6 +165,14 @@ impl Toy {
         );
         let mut ending = dice.some(&[1, 2, 2], made);
         ending.extend(dice.literals(&[0, 0, 1], false));
+        if seed % 5 == 4 {
+            for action in &mut actions {
+                action.rise = [0, 1, 1, 2, -1, -1][dice.below(6)];
+                action.needs.extend(dice.one_in(4).then(|| vec![vec![dice.bound()]]));
+            }
+            goals[0] = vec![dice.bound()];
+            ending.extend(dice.one_in(3).then(|| dice.bound()));
+        }
         Self {
             goals,
             trigger: dice.one_in(6).then(|| (dice.literals(&[1, 2], false), dice.literal(false))),
@@ -173,6 +191,7 @@ impl Toy {
         let mut domain =
             String::from("(define (domain toy) (:constants c0 c1) (:predicates (has ?c)");
         domain.extend((0..FACTS).map(|fact| format!(" (p{fact})")));
+        domain.extend((1..=MOST).map(|level| format!(" (n{level})")));
         domain += ")\n";
         for (index, action) in self.actions.iter().enumerate() {
             let either = |it: &Either| format!("(or {})", joined(it, |branch| self.all(branch)));
@@ -181,11 +200,12 @@ impl Toy {
                 _ => format!("(when {} {})", self.all(condition), self.all(made)),
             };
             domain += &format!(
-                "(:action a{index} :parameters ({}) :agents ({}) :precondition (and {}) :effect (and {}))\n",
+                "(:action a{index} :parameters ({}) :agents ({}) :precondition (and {}) :effect (and {} {}))\n",
                 if action.has_param { "?c" } else { "" },
                 joined(&action.actors, |&it| who(it)),
                 joined(&action.needs, either),
                 joined(&action.makes, when),
+                arithmetic(action.rise),
             );
         }
         if let Some((condition, made)) = &self.trigger {
@@ -201,6 +221,22 @@ impl Toy {
             format!("(define (problem it) (:init {start}) (:goal {}))", self.all(&self.ending));
         let source = |text| pddl::Source { file: "toy", text };
         let mut world = pddl::read(source(&domain), source(&problem)).unwrap();
+        if self.counts() {
+            let first =
+                PredicateId(world.predicates.iter().position(|it| it.name == "n1").unwrap());
+            let (name, origin) = ("n".to_owned(), world.ending_origin().clone());
+            let (params, wording, max) = (Vec::new(), Default::default(), MOST as i32);
+            world.numbers.push(Number {
+                name,
+                params,
+                min: 0,
+                max,
+                default: 0,
+                first,
+                wording,
+                origin,
+            });
+        }
 
         let moment = |moment: &Moment| {
             let text = match *moment {
@@ -219,6 +255,11 @@ impl Toy {
         world
     }
 
+    /// Whether it has the number.
+    pub fn counts(&self) -> bool {
+        matches!(self.goals[0][0].0, Atom::AtLeast(_))
+    }
+
     fn all(&self, literals: &[Literal]) -> String {
         format!("(and {})", joined(literals, |&it| self.literal(it)))
     }
@@ -226,6 +267,7 @@ impl Toy {
     fn literal(&self, (atom, positive): Literal) -> String {
         let atom = match atom {
             Atom::Fact(fact) => format!("(p{fact})"),
+            Atom::AtLeast(level) => format!("(n{level})"),
             Atom::Has(it) => format!("(has {})", who(it)),
             Atom::Intends(it, goal) => {
                 format!("(intends {} {})", who(it), self.all(&self.goals[goal]))
@@ -236,6 +278,18 @@ impl Toy {
         };
         if positive { atom } else { format!("(not {atom})") }
     }
+}
+
+/// A change of the number, as the world language writes it.
+fn arithmetic(rise: isize) -> String {
+    let sign = |level| if rise > 0 { format!("(n{level})") } else { format!("(not (n{level}))") };
+    let effects = (1..=MOST as isize).filter(|_| rise != 0).map(|level| match level - rise {
+        before if (1..=MOST as isize).contains(&before) => {
+            format!("(when {} {})", sign(before), sign(level))
+        }
+        _ => sign(level),
+    });
+    effects.collect()
 }
 
 fn who(who: Who) -> String {
@@ -263,6 +317,7 @@ impl Atom {
     pub fn bit(self, arg: usize) -> u32 {
         1 << match self {
             Self::Fact(fact) => fact,
+            Self::AtLeast(level) => FACTS + CAST + CAST * GOALS + CAST * CAST * GOALS + level - 1,
             Self::Has(who) => FACTS + who.bind(arg),
             Self::Intends(who, goal) => FACTS + CAST + who.bind(arg) * GOALS + goal,
             Self::Delegated(by, goal, to) => {
