@@ -6,7 +6,9 @@ use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 use storyloom_story::{
     Atom, Effort, Halt, Moment, Rules, Step, ThingId,
-    ground::{Cast, Formula, Lit, Monitor, Motives, OpId, Passed, Rule, Simulator, State, Task},
+    ground::{
+        Cast, Formula, Lit, Monitor, Motives, OpId, Operator, Passed, Rule, Simulator, State, Task,
+    },
     validate::Imagination,
 };
 
@@ -19,8 +21,8 @@ use crate::{
 #[derive(Clone)]
 pub struct Grounding {
     pub rules: Rules,
-    /// Whether the cast is the whole world.
-    pub is_whole: bool,
+    /// Whether it is a whole world that could be grounded, or a troupe of a small one.
+    pub is_small: bool,
     /// Every step of the cast that might happen.
     pub causal: Arc<Task>,
     /// Those of them that could have a motive.
@@ -33,7 +35,8 @@ pub struct Grounding {
     /// The parts of the ending, and for each sequence of the author's its moments.
     pub ending: Vec<Node>,
     moments: Vec<Vec<Node>>,
-    /// The steps that the author has ruled out. They can still be imagined.
+    /// The steps that the author has ruled out, and those that would put the ending out of reach.
+    /// They can still be imagined.
     pub forbidden: Vec<OpId>,
     /// The steps that only move something: each undoes a fact that it needs, for another like it.
     pub moves: FixedBitSet,
@@ -54,7 +57,18 @@ impl Grounding {
         effort: &mut Effort,
     ) -> Result<Self, Halt> {
         let simulator = &mut stage.validator.simulator;
-        let causal = Arc::new(Task::new(simulator, stage.beginning.run.last(), cast, effort)?);
+        let causal = Task::new(simulator, stage.beginning.run.last(), cast, effort)?;
+        Ok(Self { is_small: cast.things.is_none(), ..Self::of(stage, causal, rules, effort)? })
+    }
+
+    /// The same for a cast whose steps are grounded already.
+    pub fn of(
+        stage: &mut Stage,
+        causal: Task,
+        rules: Rules,
+        effort: &mut Effort,
+    ) -> Result<Self, Halt> {
+        let (simulator, causal) = (&stage.validator.simulator, Arc::new(causal));
         let (task, motives) = Motives::usable(&causal, simulator.minds(), rules, effort)?;
         let graph = Graph::new(&task, simulator, &motives, rules);
         let idle = task.ops().filter(|&op| is_idle(&task[op].operator.rule)).collect();
@@ -62,7 +76,7 @@ impl Grounding {
         let moves = moves.map(OpId::index).collect();
         let (ending, moments) = (vec![graph.ending], graph.moments.clone());
         let grounding = Self {
-            is_whole: cast.things.is_none(),
+            is_small: false,
             idle,
             moves,
             rules,
@@ -89,11 +103,18 @@ impl Grounding {
         moments: Vec<Vec<Node>>,
     ) -> Self {
         let (simulator, task) = (&stage.validator.simulator, &self.task);
+        // The relaxation undoes nothing, so it would not see that these are lost for good.
+        let fatal =
+            Vec::from_iter(simulator.ending().conjuncts().iter().filter_map(|part| match *part {
+                Formula::Lit(lit) if self.motives.achievers(lit).is_empty() => Some(!lit),
+                _ => None,
+            }));
         let is_forbidden = |&op: &OpId| {
+            let Operator { step, rule, .. } = &*task[op].operator;
             let mut never = simulator.monitor().never.iter();
-            never.any(
-                |(_, it)| matches!(it, Moment::Event(it) if it.matches(&task[op].operator.step)),
-            )
+            let plain = rule.outcomes.iter().filter(|it| it.condition == Formula::TRUE);
+            never.any(|(_, it)| matches!(it, Moment::Event(it) if it.matches(step)))
+                || plain.flat_map(|it| &it.lits).any(|lit| fatal.contains(lit))
         };
         let forbidden = task.ops().filter(is_forbidden).collect();
         let start = stage.beginning.run.last().clone();

@@ -20,6 +20,7 @@ mod relaxation;
 mod replan;
 mod scout;
 mod search;
+mod troupe;
 mod variety;
 
 pub use no_story::NoStory;

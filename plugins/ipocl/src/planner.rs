@@ -13,6 +13,7 @@ use crate::{
     portfolio::{Bans, Portfolio, Search},
     relaxation::{Costs, NEVER},
     search::{Doubts, Finish, Stage},
+    troupe,
     variety::{Variety, distance},
 };
 
@@ -26,6 +27,8 @@ const SWERVING: u64 = 600_000;
 const PATIENCE: u64 = 3;
 /// And the search for one more story as a whole gets this many times as much again.
 const PERSISTENCE: u64 = 40;
+/// A search with no bans that runs out of work is tried this often, each time with twice as much.
+const FREE_TRIES: u32 = 5;
 /// The least that the first story is taken to have cost.
 const LEAST_WORK: u64 = 150_000;
 
@@ -180,7 +183,8 @@ impl<'w> Planner<'w> {
                     _ => break,
                 }
                 let limits = Bans::on(&bans);
-                match self.portfolio.find(&mut self.stage, grounding, limits, effort)? {
+                match troupe::find(&mut self.portfolio, &mut self.stage, grounding, limits, effort)?
+                {
                     Finish::Found(other) => {
                         // Metropolis's rule, which keeps a rare action as rare as it was.
                         let odds = frequency(&other) / frequency(story);
@@ -208,9 +212,12 @@ impl<'w> Planner<'w> {
         // In a rich world, steering clear of well-worn steps is enough, and costs less than bans.
         if let Some(grounding) = self.grounding.as_ref().filter(|_| !self.settings.shortest) {
             let free = Bans::on(&[]);
-            let finish = effort.within(self.work, |it| {
-                self.portfolio.find(&mut self.stage, grounding, free, it)
-            })?;
+            let mut tries = (0..FREE_TRIES).map(|tries| {
+                effort.within(self.work << tries, |it| {
+                    troupe::find(&mut self.portfolio, &mut self.stage, grounding, free, it)
+                })
+            });
+            let finish = tries.find_map(Result::transpose).transpose()?;
             if let Some(Finish::Found(story)) = finish
                 && self.is_new(&story)
             {
@@ -278,7 +285,7 @@ impl<'w> Planner<'w> {
         {
             let limits = Bans::on(&bans);
             match effort.within(patience, |it| {
-                self.portfolio.find(&mut self.stage, grounding, limits, it)
+                troupe::find(&mut self.portfolio, &mut self.stage, grounding, limits, it)
             })? {
                 Some(Finish::Found(story)) => {
                     self.variety.retry(bans.clone());

@@ -1,6 +1,6 @@
 //! Cuts from a story all that it can do without.
 
-use storyloom_story::{Branch, Effort, Halt, Story, Validator};
+use storyloom_story::{Branch, Effort, Halt, Step, Story, Validator};
 
 /// The work allowed for deciding whether thwarted plans make a step spare. If it runs out, the step
 /// stays.
@@ -30,6 +30,39 @@ pub fn polish(
             None => return Ok(idle.is_empty().then_some(story)),
         }
     }
+}
+
+/// The story with one step in the place of two that make a detour, if there are such: a journey from
+/// A to B and the traveller's next, from B to C, become one from A to C.
+pub fn straighten(
+    validator: &mut Validator,
+    story: &Story,
+    is_allowed: impl Fn(&Step) -> bool,
+    effort: &mut Effort,
+) -> Result<Option<Story>, Halt> {
+    let steps =
+        Vec::from_iter(story.steps.iter().map(|it| validator.simulator.shared_operator(it)));
+    for (first, outward) in steps.iter().enumerate().skip(validator.history) {
+        let next = (first + 1..steps.len()).find(|&it| steps[it].actors == outward.actors);
+        let Some(next) = next.filter(|&it| steps[it].step.action == outward.step.action) else {
+            continue;
+        };
+        let (outward, onward) = (&outward.step, &steps[next].step);
+        let args = outward.args.iter().zip(&onward.args);
+        let args = args.map(|(old, new)| if outward.args.contains(new) { old } else { new });
+        let direct = Step { action: outward.action, args: args.cloned().collect() };
+        if direct == *outward || direct == *onward || !is_allowed(&direct) {
+            continue;
+        }
+        for (kept, dropped) in [(next, first), (first, next)] {
+            let mut story = story.clone();
+            story.steps[kept] = direct.clone();
+            if let Some(story) = cut(validator, &story, &[dropped], effort)? {
+                return Ok(Some(story));
+            }
+        }
+    }
+    Ok(None)
 }
 
 /// The story without these steps, if it is still one.

@@ -7,7 +7,9 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
-use storyloom_story::{Effort, Halt, MOST_STEPS, Rules, Step, ThingId, World, ground::OpId};
+use storyloom_story::{
+    Effort, Halt, MOST_STEPS, Rules, Step, ThingId, Validator, World, ground::OpId,
+};
 
 use crate::{
     forward::{Forward, Thwarting},
@@ -86,6 +88,8 @@ pub struct Portfolio {
     /// In a game, the steps of the last plan and the character to give a part to. Both weigh less.
     pub favoured: FxHashSet<Step>,
     pub lead: Option<ThingId>,
+    /// Whether troupes have lately done better than a search of the whole world.
+    pub troupes_first: bool,
     /// The nodes expanded since this was last reset.
     pub nodes: u64,
 }
@@ -94,7 +98,7 @@ impl Portfolio {
     pub fn new(search: Search, seed: u64) -> Self {
         let random = ChaCha8Rng::seed_from_u64(seed);
         let (habits, favoured) = Default::default();
-        Self { search, random, habits, favoured, lead: None, nodes: 0 }
+        Self { search, random, habits, favoured, lead: None, troupes_first: false, nodes: 0 }
     }
 
     /// Searches until one search finds a story, a decisive one runs out with no doubt of its
@@ -112,12 +116,12 @@ impl Portfolio {
         if most < least.max(history) {
             return Ok(Finish::Exhausted(Doubts { length: true, inexact: false }));
         }
-        let (mut methods, mut decisive) = self.methods(grounding, stage.validator.rules);
+        let (mut methods, mut decisive) = self.methods(grounding, &stage.validator);
         let mut allowance = grounding.stride;
         let mut doubts = Doubts { length: false, inexact: true };
         while !methods.is_empty() {
             // Shortcuts cost much in a large world, so with a cast, thwarting is a last resort.
-            let waits = !grounding.is_whole
+            let waits = !grounding.is_small
                 && allowance < 16 * grounding.stride
                 && methods.iter().any(|method| !method.thwarts());
             for method in methods.clone().into_iter().filter(|it| !(waits && it.thwarts())) {
@@ -168,17 +172,20 @@ impl Portfolio {
     }
 
     /// The searches to begin with, and those of them that can prove that there is no story.
-    fn methods(&self, grounding: &Grounding, rules: Rules) -> (Vec<Method>, Vec<Method>) {
+    fn methods(&self, grounding: &Grounding, validator: &Validator) -> (Vec<Method>, Vec<Method>) {
+        let (rules, counts) = (validator.rules, !validator.simulator.world().numbers.is_empty());
         let forward =
             |thwarting, greedy| Method::Forward(Forward { thwarting, merge: true, greedy });
         let (strict, greedy) = (forward(Thwarting::Off, false), forward(Thwarting::Off, true));
         let (thwarting, is_long) = (forward(Thwarting::On, false), grounding.distance > LONG);
-        let suits =
-            grounding.is_whole && !is_long && grounding.task.operators.iter().all(|it| it.is_plain);
+        let suits = grounding.is_small
+            && !is_long
+            && !counts
+            && grounding.task.operators.iter().all(|it| it.is_plain);
         let decisive = match (self.search, rules) {
-            // It neither thwarts a plan nor fires a trigger.
+            // It thwarts no plan, fires no trigger, and links no bound to a tighter one.
             (Search::PlanSpace, _)
-                if rules == Rules::Conflict || !grounding.task.triggers.is_empty() =>
+                if rules == Rules::Conflict || counts || !grounding.task.triggers.is_empty() =>
             {
                 return (vec![Method::PlanSpace], Vec::new());
             }
@@ -198,7 +205,7 @@ impl Portfolio {
 
     /// Chance favours some steps, and some actors for some actions, which is what makes one seed's
     /// story differ from another's.
-    fn weights(&mut self, world: &World, grounding: &Grounding, bans: Bans) -> Vec<Cost> {
+    pub fn weights(&mut self, world: &World, grounding: &Grounding, bans: Bans) -> Vec<Cost> {
         let mut weights = vec![NEVER; grounding.task.operators.len()];
         let mut castings = FxHashMap::default();
         for op in grounding.task.ops() {

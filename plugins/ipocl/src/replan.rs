@@ -18,6 +18,7 @@ use crate::{
     no_story::unreachable,
     portfolio::{Bans, Portfolio},
     search::{Finish, Stage},
+    troupe,
 };
 
 /// The work allowed for a grounding that is kept, which no budget counts.
@@ -205,7 +206,7 @@ impl<'w> Grounded<'w> {
         if let Some(why) = unreachable(&stage, &grounding) {
             return Err(why);
         }
-        match portfolio.find(&mut stage, &grounding, Bans::on(&[]), effort)? {
+        match troupe::find(portfolio, &mut stage, &grounding, Bans::on(&[]), effort)? {
             Finish::Found(story) => Ok((story, grounding.causal.operators.len())),
             Finish::Exhausted(doubts) if doubts.inexact => Err(NoStory::Unproven),
             Finish::Exhausted(_) => Err(NoStory::Exhausted),

@@ -6,12 +6,17 @@ use rand_chacha::ChaCha8Rng;
 use storyloom_story::{
     Branch, Effort, Halt, Problems, Rules, Step, Story, Validator, World,
     ground::{OpId, Passed},
-    validate::Run,
+    validate::{Imagination, Run},
 };
 
-use crate::{grounding::Grounding, polish::polish, relaxation::Cost};
+use crate::{
+    grounding::Grounding,
+    polish::{polish, straighten},
+    relaxation::{Cost, NEVER},
+};
 
 /// Where a story stands before the planner adds to it.
+#[derive(Clone)]
 pub struct Beginning {
     /// The history, which may be empty.
     pub run: Run,
@@ -76,17 +81,43 @@ impl Attempt<'_, '_> {
     ) -> Result<Option<Story>, Halt> {
         let added = ops.iter().map(|&op| &self.grounding.task[op].operator);
         let steps = self.beginning.run.operators().chain(added).map(|it| it.step.clone()).collect();
-        let story = Story { steps, branches };
-        // A story in hand is worth more than another turn of the search.
-        effort.unhurried(|effort| match self.validator.rules {
-            // No budget stretches to asking of each step whether some thwarted plan makes it spare.
-            Rules::Conflict if effort.budget_spent().is_some() => {
-                self.validator.rules = Rules::Intentional;
-                let polished = polish(self.validator, &story, effort);
-                self.validator.rules = Rules::Conflict;
-                polished?.map_or_else(|| self.validator.accept(&story, effort), |it| Ok(Some(it)))
+        let Some(mut story) =
+            finish(self.validator, self.grounding, &Story { steps, branches }, effort)?
+        else {
+            return Ok(None);
+        };
+        let (task, weights) = (&self.grounding.task, self.weights);
+        let is_allowed = |step: &Step| {
+            task.ops().any(|op| task[op].operator.step == *step && weights[op.index()] != NEVER)
+        };
+        effort.unhurried(|effort| {
+            while let Some(direct) = straighten(self.validator, &story, is_allowed, effort)?
+                && let Some(direct) = finish(self.validator, self.grounding, &direct, effort)?
+            {
+                story = direct;
             }
-            _ => polish(self.validator, &story, effort),
+            Ok(Some(story))
         })
     }
+}
+
+/// The story once all that is idle is cut, if it is one.
+pub fn finish(
+    validator: &mut Validator,
+    grounding: &Grounding,
+    story: &Story,
+    effort: &mut Effort,
+) -> Result<Option<Story>, Halt> {
+    // A story in hand is worth more than another turn of the search.
+    effort.unhurried(|effort| match validator.rules {
+        // No budget stretches to asking of each step whether some new thwarted plan makes it spare.
+        Rules::Conflict if effort.budget_spent().is_some() => {
+            let nothing = Imagination::new(grounding.task.only(&[]).into());
+            let usual = validator.imagination.replace(nothing);
+            let polished = polish(validator, story, effort);
+            validator.imagination = usual;
+            polished
+        }
+        _ => polish(validator, story, effort),
+    })
 }

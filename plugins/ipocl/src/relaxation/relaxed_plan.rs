@@ -137,12 +137,24 @@ impl<'g> RelaxedPlan<'g> {
             self.add(node);
             if let Some(op) = graph.as_op(node) {
                 self.count(op);
+            } else if let Some(op) = self.repeated(node) {
+                self.cost += self.weights[op.index()];
             }
             match graph.gates[node.index()] {
                 Gate::All => pending.extend(self.needs(node)),
                 Gate::Any | Gate::Motive => pending.push(self.supporter(node)),
             }
         }
+    }
+
+    /// The step of a conditional effect that builds on what the same step makes, as a second wage
+    /// builds on the first. Such a step must be taken again.
+    fn repeated(&self, node: Node) -> Option<OpId> {
+        let graph = &self.grounding.graph;
+        let (&step, conditions) = graph.children.of(node).split_first()?;
+        let op = graph.as_op(step).filter(|_| graph.gates[node.index()] == Gate::All)?;
+        let mut made = self.grounding.task[op].may_assert.iter().map(|&lit| graph.lit(lit));
+        made.any(|it| self.costs.of(it) > 0 && conditions.contains(&it)).then_some(op)
     }
 
     /// The child that adds least to the plan, among those that cannot rest on the node itself.

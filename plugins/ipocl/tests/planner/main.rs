@@ -6,6 +6,7 @@ mod glaive;
 mod limits;
 mod oracle;
 mod toy;
+mod troupes;
 
 use storyloom_ipocl::{NoStory, Planner, Search, Settings, Told};
 use storyloom_story::{Effort, Rules, Validator, World, pddl};
