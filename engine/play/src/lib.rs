@@ -19,6 +19,7 @@ mod save;
 mod stage;
 mod telling;
 mod turn;
+mod whole;
 mod why;
 
 pub use aim::Aim;

@@ -17,6 +17,8 @@ use crate::{
 
 /// The most work that goes into listing the steps of one action: some 300,000 of them.
 const LISTING: u64 = 20_000_000;
+/// What opens a clause that a label leaves out.
+const SEQUELS: [&str; 4] = [", and ", ", who ", ", whose ", ", which "];
 
 /// Something that the player can do now.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -235,6 +237,9 @@ impl Machine<'_> {
             let name = &world[step.action].name;
             if names.is_empty() { name.clone() } else { format!("{name}: {names}") }
         });
+        // What comes of a deed is for the turn to tell.
+        let end = SEQUELS.iter().filter_map(|it| deed.find(it)).min().unwrap_or(deed.len());
+        let deed = deed[..end].to_owned();
         let others = event.actors.iter().filter(|&&it| it != player).map(|&it| &*world[it].name);
         match Vec::from_iter(others.filter(|name| !deed.contains(name))).join(" and ") {
             others if others.is_empty() => deed,

@@ -36,7 +36,10 @@ pub enum Request {
     /// Every fact that holds, and every number.
     Facts {},
     /// The reasons for the `event` with this number, or for the last.
-    Why { event: Option<usize> },
+    Why {
+        #[serde(default, deserialize_with = "crate::whole::whole")]
+        event: Option<usize>,
+    },
     /// Every turn so far.
     Story {},
     /// The game as a save.
@@ -44,7 +47,11 @@ pub enum Request {
     /// Go on from a `save`.
     Load { save: Box<Save> },
     /// Begin again, perhaps with another `player` or `seed`.
-    Restart { player: Option<String>, seed: Option<u64> },
+    Restart {
+        player: Option<String>,
+        #[serde(default, deserialize_with = "crate::whole::whole")]
+        seed: Option<u64>,
+    },
 }
 
 /// What a client is told.

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fs, path::Path, sync::Arc, thread};
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use storyloom_play::{Cause, Game, Outlook, Save, Stage, characters};
+use storyloom_play::{Cause, Game, Outlook, Save, Stage, characters, protocol::Request};
 use storyloom_runtime::{Engine, Settings, Silent, Tell};
 use storyloom_story::{NamedStep, Step};
 
@@ -46,6 +46,15 @@ fn wait(game: &mut Game, turns: usize) {
     for _ in 0..turns {
         if game.turn().ending.is_none() {
             game.wait().unwrap();
+        }
+    }
+}
+
+fn follow_hints(game: &mut Game, turns: usize) {
+    for _ in 0..turns {
+        match game.hint().unwrap() {
+            Some(step) => _ = game.play(&step).unwrap(),
+            None => wait(game, 1),
         }
     }
 }
@@ -288,6 +297,116 @@ fn a_save_replaces_only_a_save_and_a_newer_one_is_refused() {
     fs::write(&file, INN).unwrap();
     assert!(save.write(&file).is_err());
     assert_eq!(fs::read_to_string(&file).unwrap(), INN);
+}
+
+#[test]
+fn whole_numbers_may_be_written_as_fractions_are() {
+    let mut game = open(INN);
+    wait(&mut game, 2);
+    let mut text = serde_json::to_string(&game.save()).unwrap();
+    for digit in 0..10 {
+        for end in [",", "}"] {
+            text = text.replace(&format!(":{digit}{end}"), &format!(":{digit}.0{end}"));
+        }
+    }
+    assert_eq!(text.matches(".0").count(), 4, "{text}");
+    assert_eq!(Save::parse(&text).unwrap(), game.save());
+
+    let request = |line: &str| serde_json::from_str::<Request>(line);
+    assert!(request(&format!(r#"{{"do": "load", "save": {text}}}"#)).is_ok());
+    assert_eq!(request(r#"{"do": "why", "event": 2.0}"#).unwrap(), Request::Why { event: Some(2) });
+    let restart = |seed| Request::Restart { player: None, seed };
+    assert_eq!(request(r#"{"do": "restart", "seed": 7e0}"#).unwrap(), restart(Some(7)));
+    assert_eq!(request(r#"{"do": "restart", "seed": null}"#).unwrap(), restart(None));
+    let most = r#"{"do": "restart", "seed": 18446744073709551615}"#;
+    assert_eq!(request(most).unwrap(), restart(Some(u64::MAX)));
+    for seed in ["1.5", "-1.0", "1e19"] {
+        let line = format!(r#"{{"do": "restart", "seed": {seed}}}"#);
+        assert!(request(&line).is_err(), "{seed}");
+    }
+}
+
+#[test]
+fn the_plan_counts_coins_and_counts_again_when_the_game_sets_them() {
+    let source =
+        INN.replace("dough, wood, no(sold)", "dough, wood, at_least(gold(who), 2)").replace(
+            "local walk =",
+            "local gold = number 'gold' { who, max = 4 }
+        action 'sweep' { who, by = who, makes = add(gold(who), 1) } local walk =",
+        );
+    for (gold, sweeps) in [(0, 2), (1, 1), (4, 0)] {
+        let mut game = open(&source);
+        game.set(&[game.world().parse_status(&format!("(= (gold Bram) {gold})")).unwrap()])
+            .unwrap();
+        play(&mut game, "chop");
+        wait(&mut game, 10);
+        assert_eq!((game.outlook(), count(&game, "sweep")), (Outlook::Ended(0), sweeps));
+    }
+}
+
+#[test]
+fn the_best_ending_waits_for_the_authors_moments_and_no_move_breaks_their_order() {
+    let mut game =
+        open(&format!("{INN} must {{ danced(cy) }} in_order {{ at(ada, kitchen), wood }}"));
+    assert!(game.play(&step(&game, "chop")).err().unwrap().to_string().contains("constraint"));
+    for words in ["walk, Ada, the hall, the kitchen", "walk, Ada, the kitchen, the hall", "chop"] {
+        play(&mut game, words);
+    }
+    follow_hints(&mut game, 20);
+    assert_eq!((game.outlook(), count(&game, "dance")), (Outlook::Ended(0), 1));
+}
+
+#[test]
+fn under_the_conflict_rules_a_plan_is_begun_and_thwarted() {
+    let source =
+        "rules 'conflict' local P = kind 'P' local ada, bram = P.named 'Ada', P.named 'Bram'
+        local armed, robbed, caught = fact 'armed' {}, fact 'robbed' {}, fact 'caught' {}
+        action 'arm' { by = bram, makes = armed }
+        action 'rob' { by = bram, needs = { armed, no(caught) }, makes = robbed }
+        action 'arrest' { by = ada, needs = armed, makes = caught }
+        start { wants(bram, robbed) } player(ada)
+        ending 'foiled' { caught, no(robbed) } ending 'robbed' { robbed }";
+    let mut game = open(source);
+    follow_hints(&mut game, 3);
+    assert_eq!(game.outlook(), Outlook::Ended(0));
+    assert!(!game.why(Some(1)).unwrap().motives.is_empty());
+
+    let mut game = open(source);
+    wait(&mut game, 15);
+    assert_eq!(game.outlook(), Outlook::Ended(1));
+}
+
+#[test]
+fn a_world_too_large_to_ground_is_played_to_its_end() {
+    let source = "local P = kind 'P'
+        local map = require('travel').new { who = P }
+        local goods = require('possessions').new { map = map, without = { 'steal' } }
+        local people, places, things = {}, {}, {}
+        for i = 1, 30 do
+          people[i], places[i], things[i] = P.named('P' .. i), map.Place.named('L' .. i), goods.Item.named('T' .. i)
+          start { map.at(people[i], places[i]), goods.lies(things[i], places[i]) }
+        end
+        start { map.route(places), wants(people[2], goods.has(people[2], things[5])) }
+        player(people[1]) ending { goods.has(people[2], things[5]) }";
+    let mut game = open(source);
+    assert_eq!(game.outlook(), Outlook::Heading(0));
+    play(&mut game, "travel, P1, L1, L2");
+    wait(&mut game, 8);
+    assert_eq!(game.outlook(), Outlook::Ended(0));
+}
+
+#[test]
+fn the_court_and_the_village_reward_a_player_who_heeds_hints_and_not_one_who_idles() {
+    for world in ["court", "village"] {
+        let stage = stage_with(Path::new(world), Stage::BUDGET);
+        for seed in 0..3 {
+            let [mut good, mut idle] = [(); 2].map(|()| Game::new(&stage, None, seed).unwrap());
+            follow_hints(&mut good, 60);
+            wait(&mut idle, 60);
+            assert_eq!(good.outlook(), Outlook::Ended(0), "{world} {seed}");
+            assert!(matches!(idle.outlook(), Outlook::Ended(1..)), "{world} {seed}");
+        }
+    }
 }
 
 #[test]

@@ -42,9 +42,12 @@ pub struct Director {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Clock {
     /// The turns since the story last moved on, and the fewest steps that it has had left since.
+    #[serde(deserialize_with = "crate::whole::whole")]
     stalled: u32,
+    #[serde(deserialize_with = "crate::whole::whole")]
     nearest: usize,
     /// The turns since the last happening.
+    #[serde(deserialize_with = "crate::whole::whole")]
     calm: u32,
 }
 
@@ -93,7 +96,13 @@ impl Director {
         if round.draft.ending.is_none() {
             self.closed.clear();
             self.review(round)?;
+            // The plan in hand may now be the long way round, so it serves only if none is as good.
+            let (rank, old) = (self.heading(), self.story.take());
+            self.earlier.extend(old.iter().flat_map(Course::plain_steps));
             self.seek_ending(round)?;
+            if rank.is_some_and(|old| self.heading().is_none_or(|new| new > old)) {
+                (self.story, self.earlier) = (old, Vec::new());
+            }
         }
         Ok(())
     }

@@ -106,19 +106,29 @@ impl Director {
 
     /// Takes a step that is no part of the story, unless that would spoil the story.
     fn digress(&mut self, round: &mut Round, step: &Step, why: (Cause, Vec<Reason>)) -> Result<()> {
-        let outcome = round.stage.with(|machine| {
-            let Ok(outcome) = machine.take(step, &round.draft.position)? else { return Ok(None) };
-            let spoils = match (&self.story, outcome.ending) {
-                (_, Some(_)) => !self.may_end(&outcome),
-                _ if self.clock.stalled >= RESTLESS => false,
-                (Some(story), None) => {
-                    story.after(Some(step), machine, &outcome.position())?.is_none()
-                }
-                (None, None) => false,
-            };
-            Result::Ok((!spoils).then_some(outcome))
-        })?;
-        outcome.map_or(Ok(()), |outcome| self.take(round, step, why, outcome))
+        let Ok(outcome) = round.stage.with(|it| it.take(step, &round.draft.position))? else {
+            return Ok(());
+        };
+        let (after, mut mended) = (outcome.position(), None);
+        let spoils = match (&self.story, outcome.ending) {
+            (_, Some(_)) => !self.may_end(&outcome),
+            _ if self.clock.stalled >= RESTLESS => false,
+            (Some(story), None) => {
+                round.stage.with(|it| story.after(Some(step), it, &after))?.is_none()
+            }
+            (None, None) => false,
+        };
+        // A story that stands still should not hold everyone else up, if it can be mended.
+        if spoils && outcome.ending.is_none() && self.is_stalled() {
+            mended = self.way_round(round, &after)?;
+        }
+        if !spoils || mended.is_some() {
+            self.take(round, step, why, outcome)?;
+        }
+        if mended.is_some() {
+            (self.story, self.earlier) = (mended, Vec::new());
+        }
+        Ok(())
     }
 
     /// The others end a game only when no better ending is open, or the story has long stood still.

@@ -7,6 +7,7 @@ use storyloom_runtime::{Params, Replanned, Result};
 use storyloom_story::{Atom, Part, Rules, Situation, Step, Target, ground::State};
 
 use super::{Course, Director, ERRAND_SHARE, PATIENCE, Round};
+use crate::Position;
 
 /// How many characters are given a chance to plan for their own goals in one turn.
 const ERRANDS: usize = 2;
@@ -77,6 +78,16 @@ impl Director {
         Ok(())
     }
 
+    /// Another course to the story's ending, from where a step that spoils this one would lead.
+    pub(super) fn way_round(&self, round: &mut Round, spoilt: &Position) -> Result<Option<Course>> {
+        let Some(story) = &self.story else { return Ok(None) };
+        let question = (story.target.clone(), Part::Free);
+        Ok(match ask_from(round, spoilt, question, &story.plain_steps(), round.budget)? {
+            Answer::Found(course) => Some(course),
+            Answer::Impossible | Answer::Unknown => None,
+        })
+    }
+
     /// Plans for a few of the unmet goals of characters who have nothing to do.
     pub(super) fn send_errands(&mut self, round: &mut Round) -> Result<()> {
         let state = &round.draft.position.state;
@@ -119,7 +130,18 @@ fn ask(
     earlier: &[Step],
     share: u64,
 ) -> Result<Answer> {
-    let (stage, now, player) = (round.stage, &round.draft.position, round.player);
+    let now = round.draft.position.clone();
+    ask_from(round, &now, (target, part), earlier, share)
+}
+
+fn ask_from(
+    round: &mut Round,
+    now: &Position,
+    (target, part): (Target, Part),
+    earlier: &[Step],
+    share: u64,
+) -> Result<Answer> {
+    let (stage, player) = (round.stage, round.player);
     let (changes, holding) = stage.with(|machine| {
         let holds =
             |state: &State| Vec::from_iter(machine.endings.iter().map(|it| it.holds(state)));

@@ -77,7 +77,7 @@ enum SavedTarget {
 }
 
 fn known_version<'de, D: Deserializer<'de>>(from: D) -> Result<u32, D::Error> {
-    match u32::deserialize(from)? {
+    match crate::whole::whole(from)? {
         VERSION => Ok(VERSION),
         other => Err(D::Error::custom(format!(
             "it has format {other}, and this storyloom reads only format {VERSION}"
