@@ -35,7 +35,7 @@ end
 local tansy, carrier = part("Carrier", Helper, "Tansy", "she", "Tansy the carrier", inn)
 local robin = part("Lad", Lover, "Robin", "he", "Robin, the miller's son", mill)
 local linnet = part("Lass", Lover, "Linnet", "she", "Linnet, the beekeeper's daughter", orchard)
-local hob, miller = part("Miller", Elder, "Hob", "he", "Hob the miller", mill)
+local _, miller = part("Miller", Elder, "Hob", "he", "Hob the miller", mill)
 local marl, beekeeper = part("Beekeeper", Elder, "Widow Marl", "she", "Widow Marl the beekeeper", orchard)
 local sneyd, lawyer = part("Lawyer", Villager, "Mr Sneyd", "he", "a lawyer named Mr Sneyd", inn)
 local orrel, reeve = part("Reeve", Villager, "Dame Orrel", "she", "Dame Orrel, the reeve", church)

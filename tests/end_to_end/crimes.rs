@@ -15,7 +15,7 @@ fn plots(world: &str, count: usize, telling: &[&str]) -> usize {
     BTreeSet::from_iter(stories.iter().map(plot)).len()
 }
 
-fn has_each_ending_and_no_warning(world: &str, endings: &[&str]) {
+pub fn has_each_ending_and_no_warning(world: &str, endings: &[&str]) {
     let user = User::new();
     for ending in endings {
         let story = user.run(&format!("tell {world} --json --seed 1 --ending '{ending}'")).exits(0);

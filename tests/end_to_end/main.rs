@@ -29,6 +29,7 @@ mod questioning;
 mod rebuilding;
 mod resuming;
 mod settings;
+mod showcases;
 mod starting_plugins;
 mod stock_protocols;
 mod stopping;

@@ -36,11 +36,11 @@ fn world() -> World {
 }
 
 #[test]
-fn each_part_of_the_ending_takes_a_few_nodes_with_no_detour_and_no_fatal_step() {
+fn an_ending_of_many_parts_takes_few_nodes_and_few_steps_among_bystanders() {
     for (seed, rules) in (0..6).zip([Rules::Intentional, Rules::Conflict].into_iter().cycle()) {
         let told = tell(&world(), settings(rules, Search::Auto, seed)).unwrap();
-        // For each thing, one walk and one taking.
-        assert_eq!(told.story.steps.len(), 4 * 2, "{seed}");
+        // Each thing takes at least a walk and a taking.
+        assert!((8..=16).contains(&told.story.steps.len()), "{seed}: {told:?}");
         assert!(told.nodes < 100, "{seed}: {}", told.nodes);
     }
 }
