@@ -17,7 +17,8 @@ pub fn exit_code(error: &Error) -> u8 {
         | Error::Text(_)
         | Error::File { .. }
         | Error::NotAPlugin { .. }
-        | Error::Generator { .. } => 1,
+        | Error::Generator { .. }
+        | Error::Unsupported { .. } => 1,
         Error::Usage(_) => 2,
         Error::Exhausted(_) => 3,
         Error::Limit(_) => 4,

@@ -43,6 +43,14 @@ pub enum Error {
         /// What went wrong.
         cause: String,
     },
+    /// A model cannot answer a kind of request that its plugin declares.
+    #[error("{generator}: {cause}")]
+    Unsupported {
+        /// The model's folder.
+        generator: String,
+        /// What it cannot do.
+        cause: String,
+    },
     /// It is proven that there is no answer.
     #[error("{0}")]
     Exhausted(String),

@@ -91,6 +91,9 @@ impl<'a> CallHost<'a> {
         let failed = |cause| Error::Generator { generator: generator.to_owned(), cause };
         outcome.map_err(|failure| match failure {
             Failure::Error(cause) => failed(cause),
+            Failure::Unsupported(cause) => {
+                Error::Unsupported { generator: generator.to_owned(), cause }
+            }
             Failure::Exhausted(proof) => Error::Exhausted(proof),
             Failure::Limit(limit) => Error::Limit(limit),
             Failure::Cancelled => {

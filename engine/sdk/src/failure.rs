@@ -9,6 +9,9 @@ pub enum Failure {
     /// Bad input or a fault; the message names the cause and the place.
     #[error("{0}")]
     Error(String),
+    /// The plugin declares such requests, but this model cannot answer them.
+    #[error("{0}")]
+    Unsupported(String),
     /// It is proven that there is no (further) answer.
     #[error("{0}")]
     Exhausted(String),

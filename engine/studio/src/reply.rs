@@ -66,9 +66,11 @@ impl IntoResponse for Refusal {
 impl From<Error> for Refusal {
     fn from(error: Error) -> Self {
         let status = match error {
-            Error::Input(_) | Error::Usage(_) | Error::Text(_) | Error::Exhausted(_) => {
-                StatusCode::UNPROCESSABLE_ENTITY
-            }
+            Error::Input(_)
+            | Error::Usage(_)
+            | Error::Text(_)
+            | Error::Unsupported { .. }
+            | Error::Exhausted(_) => StatusCode::UNPROCESSABLE_ENTITY,
             Error::Generator { .. } | Error::NotAPlugin { .. } => StatusCode::BAD_GATEWAY,
             Error::Limit(_) => StatusCode::GATEWAY_TIMEOUT,
             Error::Interrupted => StatusCode::SERVICE_UNAVAILABLE,

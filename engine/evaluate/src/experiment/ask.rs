@@ -175,7 +175,11 @@ pub fn answer(
     match outcome {
         Ok(()) => Ok(output.unwrap_or_else(|| Output::Failed("it gave no answer".into()))),
         // The generator's name is left out: it is a path, which differs between runs.
-        Err(Error::Generator { cause, .. } | Error::Exhausted(cause)) => Ok(Output::Failed(cause)),
+        Err(
+            Error::Generator { cause, .. }
+            | Error::Unsupported { cause, .. }
+            | Error::Exhausted(cause),
+        ) => Ok(Output::Failed(cause)),
         Err(Error::Limit(why)) => Ok(Output::TimedOut(why)),
         Err(error) => Err(error),
     }

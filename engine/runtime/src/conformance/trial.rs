@@ -179,7 +179,9 @@ impl<'a> Trial<'a> {
     pub fn fault(&self, error: &Error, mend: &str) -> Verdict {
         let mend = if is_breakdown(error) { rules::NO_CRASH } else { mend };
         match error {
-            Error::Generator { cause, .. } => self.failed(cause, mend),
+            Error::Generator { cause, .. } | Error::Unsupported { cause, .. } => {
+                self.failed(cause, mend)
+            }
             other => self.failed(&other.to_string(), mend),
         }
     }

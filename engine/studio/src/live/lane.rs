@@ -64,11 +64,14 @@ impl Lane {
             let _worker = worker;
             let (generator, lines) = (&lane.generator, Mutex::default());
             let turn = Turn { generator, params, abandoned: &abandoned, lines };
-            let done = work(&turn).map_err(|error| match error {
-                Error::Generator { cause, .. } => {
-                    Error::Generator { generator: lane.id.clone(), cause }
+            let done = work(&turn).map_err(|mut error| {
+                // A model's folder is not for callers to know.
+                if let Error::Generator { generator, .. } | Error::Unsupported { generator, .. } =
+                    &mut error
+                {
+                    generator.clone_from(&lane.id);
                 }
-                other => other,
+                error
             })?;
             Ok((done, turn.lines.into_inner().unwrap_or_else(PoisonError::into_inner)))
         })

@@ -125,7 +125,7 @@ impl Directions {
             Direction::Forward => ("in reverse", "after"),
             Direction::Reverse => ("forward", "before"),
         };
-        Err(Failure::Error(format!(
+        Err(Failure::Unsupported(format!(
             "this model reads only {own}, so it cannot tell what comes {wanted} a text; train one \
              with `--set direction=both`, and add `--from` to start from this one"
         )))
