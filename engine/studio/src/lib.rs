@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod config;
+mod connections;
 mod error;
 mod events;
 mod folder;

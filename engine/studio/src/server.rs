@@ -9,17 +9,9 @@ use std::{
     time::Duration,
 };
 
-use axum::{Extension, Router, serve::Listener};
-use hyper::server::conn::http1;
-use hyper_util::{
-    rt::{TokioIo, TokioTimer},
-    service::TowerToHyperService,
-};
-use tower_layer::Layer;
-
 use crate::{
-    Config, Error,
-    guard::{Guard, Peer},
+    Access, Config, Error, connections,
+    guard::Guard,
     limits, routes,
     studio::{Shared, Studio},
 };
@@ -50,7 +42,11 @@ impl Server {
         let listener = TcpListener::bind(address).map_err(refused)?;
         let address = listener.local_addr().map_err(refused)?;
         let studio = Arc::new(Studio::open(config)?);
-        let guard = Arc::new(Guard::new(&studio.config.access, address, &studio.folder)?);
+        let mut access = Access { address, ..studio.config.access.clone() };
+        // A participant may be at this very machine, or come through a tunnel that shows no sign.
+        // Their link outlasts the flag that opened the study, and so does what they wrote.
+        access.require_token |= studio.studies.are_kept;
+        let guard = Arc::new(Guard::new(access, &studio.folder)?);
         Ok(Self { listener, address, guard, studio })
     }
 
@@ -86,7 +82,8 @@ impl Server {
             listener.set_nonblocking(true).map_err(refused)?;
             tokio::net::TcpListener::from_std(listener).map_err(refused)?
         };
-        runtime.spawn(accept(listener, routes::all(studio.clone(), guard)));
+        let (routes, most) = (routes::all(studio.clone(), guard), connections::make_room());
+        runtime.spawn(connections::accept(listener, routes, most, limits::SENDING));
         studio.live.follow();
         while !studio.config.stop.load(SeqCst) {
             thread::sleep(TICK);
@@ -94,17 +91,5 @@ impl Server {
         studio.school.cancel();
         runtime.shutdown_timeout(GRACE);
         Ok(())
-    }
-}
-
-/// Unlike `axum::serve`, this drops a connection on which no request comes.
-async fn accept(mut listener: tokio::net::TcpListener, routes: Router) {
-    let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(limits::SENDING);
-    loop {
-        let (stream, peer) = Listener::accept(&mut listener).await;
-        let _ = stream.set_nodelay(true);
-        let routes = Extension(Peer(peer.ip().to_canonical())).layer(routes.clone());
-        tokio::spawn(http.serve_connection(TokioIo::new(stream), TowerToHyperService::new(routes)));
     }
 }

@@ -7,13 +7,12 @@ use crate::{
     events::Events,
     folder::Folder,
     game::{Recent, Tables},
-    guard::Limiter,
     limits,
     live::Live,
     store::Store,
     studies::Studies,
     training::School,
-    writing::StoryId,
+    writing::Asking,
 };
 
 pub type Shared = Arc<Studio>;
@@ -27,7 +26,7 @@ pub struct Studio {
     pub school: School,
     pub told: Recent,
     pub games: Tables,
-    pub asking: Limiter<StoryId>,
+    pub asking: Asking,
     /// Last, so that it is held until the database is closed.
     pub folder: Folder,
 }
@@ -45,7 +44,7 @@ impl Studio {
             school: School::default(),
             told: Recent::default(),
             games: Tables::new(limits::GAMES, limits::IDLE_GAME),
-            asking: Limiter::new(limits::SUGGESTIONS),
+            asking: Asking::default(),
             config,
             events,
             folder,

@@ -33,7 +33,7 @@ fn every_acknowledged_edit_and_rating_outlasts_kill_9() {
     assert!(writers.iter().map(|writer| writer.saves.len()).sum::<usize>() >= 60);
     assert!(writers.iter().all(|it| it.refusals.is_empty() || it.suggestions.len() > 30));
     let served = user.serve("-g model");
-    assert!(writers.iter().all(|writer| writer.lost_nothing(&served.client)));
+    assert!(writers.iter().all(|writer| writer.lost_nothing(&served.author(&user))));
     assert!(raters.iter().all(|rater| rater.lost_nothing(&served.client)));
 }
 

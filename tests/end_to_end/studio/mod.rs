@@ -7,6 +7,7 @@ mod game;
 mod lasting;
 mod play;
 mod raters;
+mod sharing;
 mod studying;
 mod training;
 mod world;

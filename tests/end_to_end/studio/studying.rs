@@ -173,6 +173,20 @@ fn sixty_who_arrive_at_once_are_balanced_and_their_varied_orders_are_recorded() 
 }
 
 #[test]
+fn one_who_floods_a_study_shuts_out_nobody_at_their_address() {
+    let user = User::new();
+    let study = Study::small(&user);
+    let (ada, bob) = (study.begin("ada"), study.begin("bob"));
+    assert!((0..100_000).any(|_| bob.ask("GET", "", Value::Null).status == 429));
+    let decline = format!("POST {}/declines", study.link);
+    assert!((0..100_000).any(|_| study.stranger.ask(&decline, json!({})).status == 429));
+    ada.rate([4, 1, 2]).finish().json();
+    for number in 0..100 {
+        study.begin(&format!("simulated-{number}")).read();
+    }
+}
+
+#[test]
 fn a_participant_reaches_only_their_own_visit_and_learns_nothing_early() {
     let user = User::new();
     let study = Study::small(&user);
@@ -306,6 +320,10 @@ fn changed_materials_are_another_version_and_results_outlast_the_flag() {
     drop(second);
 
     let mut idle = Study::serve(&user, "");
+    // The tunnel that participants came through may still be there, and shows no sign of itself.
+    for path in ["/results", "/api/results/1/participants.csv", "/api/stories", "/api/generators"] {
+        assert_eq!(idle.stranger.get(path).status, 401, "{path}");
+    }
     assert_eq!(
         each(&idle.get("/api/studies").json()["studies"], "state"),
         json!(["paused", "earlier"])

@@ -142,3 +142,55 @@ fn what_is_past_a_limit_refuses_and_changes_nothing() {
     assert!(asks.position(|status| status == 429).unwrap() >= 30);
     assert_eq!(client.ask(&format!("POST {}/help", client.new_story()), json!({})).status, 200);
 }
+
+#[test]
+fn a_part_is_saved_only_onto_the_text_that_it_was_cut_from() {
+    let user = User::new();
+    let served = user.serve("");
+    let (client, story) = (&served.client, served.client.new_story());
+    let put = |sequence: u32, [of, start, end]: [u32; 3], runs: Value| {
+        let part = json!({ "of": of, "start": start, "end": end });
+        let save = json!({ "runs": runs, "part": part, "editor": "a", "sequence": sequence, "revision": 1 });
+        client.ask(&format!("PUT {story}"), save)
+    };
+    let fox = |text| json!({ "text": text, "suggestion": 7 });
+    save(
+        client,
+        &story,
+        ("a", 1, 0),
+        json!([{ "text": "😀 Oné. " }, fox("A fox."), { "text": " Two." }]),
+    )
+    .json();
+    // The emoji is two units. The second request is the first again.
+    for _ in 0..2 {
+        assert_eq!(put(2, [1, 6, 9], json!([{ "text": "! " }, fox("The")])).json()["revision"], 2);
+    }
+    put(3, [2, 21, 21], json!([{ "text": "." }])).json();
+    let runs = json!([{ "text": "😀 Oné! " }, fox("The fox."), { "text": " Two.." }]);
+    for part in [[3, 1, 2], [3, 5, 4], [3, 0, 23]] {
+        put(4, part, json!([])).refuses(422, "no such part");
+    }
+    put(4, [2, 0, 2], json!([])).refuses(409, "send the whole text");
+    assert_eq!(client.get(&story).json()["runs"], runs);
+}
+
+#[test]
+fn only_a_model_that_cannot_look_back_is_asked_without_what_follows() {
+    let mut user = User::with_parrot();
+    user.environment.push(("PARROT_DIARY", user.path("diary").to_str().unwrap().into()));
+    user.write("diary", "");
+    let options = "--set hidden=8 --set embedding=8 --set tokens=20000 --device cpu";
+    user.run(&format!("train rnn tales.jsonl --out forward {options}")).exits(0);
+    let served = user.serve("-g model -g forward --device cpu");
+    let help = format!("POST {}/help", served.client.new_story());
+    let ask = |generator, after| {
+        served
+            .client
+            .ask(&help, json!({ "generator": generator, "after": after, "before": "She sang." }))
+    };
+    ask("model", "Fail!").refuses(502, "would not talk");
+    assert_eq!(user.read("diary"), "continue\n");
+    assert!(ask("forward", "").json()["note"].as_str().unwrap().contains("cannot look back"));
+    let direct = json!({ "generator": "forward", "before": "She sang." });
+    served.client.ask("POST /api/suggest", direct).refuses(422, "\"forward: this model reads only");
+}

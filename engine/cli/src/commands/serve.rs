@@ -94,8 +94,7 @@ pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
             address: SocketAddr::new(args.host, args.port),
             public: args.public_url.clone(),
             games: args.allow_origin.clone(),
-            // A participant may be at this very machine.
-            require_token: args.require_token || !args.study.is_empty(),
+            require_token: args.require_token,
         },
         workers: args.working.workers()?,
         trainer: Trainer { program: running_program()?, arguments },

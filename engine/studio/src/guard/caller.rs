@@ -1,6 +1,6 @@
 //! Who a request is from, by its Host, its Origin and its token.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr};
 
 use axum::{
     extract::Request,
@@ -9,11 +9,10 @@ use axum::{
 };
 use constant_time_eq::constant_time_eq;
 
-use super::{Access, Audience, Limiter, Peer, Site};
+use super::{Access, Audience, Peer, Site, shares::Shares};
 use crate::{
     Error,
     folder::Folder,
-    limits,
     reply::{Refusal, Result},
 };
 
@@ -33,22 +32,17 @@ pub struct Guard {
     access: Access,
     author_token: String,
     game_token: String,
-    /// By role too, so that strangers cannot use up the author's share.
-    requests: Limiter<(IpAddr, bool)>,
+    pub(super) shares: Shares,
 }
 
 impl Guard {
-    /// `address` is the one that is listened on, with its real port.
-    pub fn new(
-        access: &Access,
-        address: SocketAddr,
-        folder: &Folder,
-    ) -> std::result::Result<Self, Error> {
+    /// The address in `access` is the one that is listened on, with its real port.
+    pub fn new(access: Access, folder: &Folder) -> std::result::Result<Self, Error> {
         Ok(Self {
-            access: Access { address, ..access.clone() },
+            access,
             author_token: folder.token("author-token")?,
             game_token: folder.token("game-token")?,
-            requests: Limiter::new(limits::REQUESTS),
+            shares: Shares::new(),
         })
     }
 
@@ -76,7 +70,9 @@ impl Guard {
         let host = host(request).filter(|site| self.answers_to(&site.host)).ok_or_else(|| {
             foreign("this server does not answer to that Host; `--public-url` gives it a name")
         })?;
-        let origin = request.headers().get(header::ORIGIN);
+        // Behind a proxy that has not been named, the page must load to say what is wrong.
+        let is_asset = request.uri().path().starts_with("/assets/");
+        let origin = request.headers().get(header::ORIGIN).filter(|_| !is_asset);
         let game_site = match origin.map(|origin| origin.to_str().ok()?.parse().ok()) {
             None => None,
             Some(Some(site)) if site == host || self.access.public.contains(&site) => None,
@@ -89,7 +85,7 @@ impl Guard {
             }
         };
         let role = self.role(request);
-        self.requests.count((address(request, peer), role == Audience::Author), "requests")?;
+        self.shares.count(request.uri().path(), address(request, peer), role)?;
         Ok(Caller { role, game_site })
     }
 
@@ -103,7 +99,7 @@ impl Guard {
     }
 
     fn role(&self, request: &Request) -> Audience {
-        // By default nginx adds no header, but it speaks HTTP/1.0, as no browser does.
+        // A proxy that adds no header may yet speak HTTP/1.0, as no browser does.
         let is_forwarded = request.version() < Version::HTTP_11
             || FORWARDING.iter().any(|&name| request.headers().contains_key(name));
         let bearer = text(request, header::AUTHORIZATION).and_then(|it| it.split_once(' '));

@@ -5,6 +5,7 @@
 
 mod caller;
 mod rate;
+mod shares;
 mod site;
 
 use std::{
@@ -40,7 +41,7 @@ pub struct Access {
 }
 
 /// Who a route is for. Each may also reach the routes of those before it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Audience {
     /// Whoever can connect, such as a participant. Such a route keeps people apart by itself.
     Anyone,
@@ -76,7 +77,12 @@ pub async fn screen(
         Ok(_) if let Some(welcome) = guard.welcome(&request) => welcome,
         Ok(caller) => {
             request.extensions_mut().insert(caller);
-            next.run(request).await
+            let uri = request.uri().clone();
+            let response = next.run(request).await;
+            if response.status().is_success() {
+                guard.shares.vouch(uri.path());
+            }
+            response
         }
     };
     for (name, value) in HEADERS {

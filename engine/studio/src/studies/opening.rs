@@ -1,6 +1,6 @@
 //! Runs each protocol that the command line names, once, and opens the study that it defines.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use storyloom_evaluate::{
     Evaluation, evaluate,
@@ -14,13 +14,16 @@ use super::{
     versions::{self, VersionId},
     visits,
 };
-use crate::{Config, guard::Limiter, limits, live::Edition, store::Store};
+use crate::{Config, guard::Limiter, limits, live::Edition, reply::Refusal, store::Store};
 
 /// The studies that this server takes new participants for.
 pub struct Studies {
     served: Vec<Served>,
-    /// By a study's link.
-    pub(super) arriving: Limiter<String>,
+    /// Whether the database had any study at the start, served or not.
+    pub are_kept: bool,
+    /// These two are by a study's link.
+    pub(super) consenting: Arc<Limiter<String>>,
+    pub(super) declining: Limiter<String>,
     /// By the id that is claimed, so that its session cannot be found by trying.
     pub(super) claiming: Limiter<String>,
 }
@@ -36,6 +39,9 @@ struct Served {
 
 impl Studies {
     pub fn open(config: &Config, edition: &Edition, store: &Store) -> Result<Self> {
+        let waiting = tokio::runtime::Builder::new_current_thread().build();
+        let waiting = waiting.map_err(Error::file("a thread"))?;
+        let failed = |refusal: Refusal| Error::input(refusal.message);
         let mut served = Vec::<Served>::new();
         for protocol in &config.studies {
             let name = protocol.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -49,9 +55,7 @@ impl Studies {
             let panel = writes.then(|| Panel::new(config, edition)).transpose()?;
             let generators = panel.as_ref().map(Panel::identities).unwrap_or_default();
             let frozen = store.run(move |db| versions::freeze(db, &name, &study, &generators));
-            let waiting = tokio::runtime::Builder::new_current_thread().build();
-            let frozen = waiting.map_err(Error::file(protocol))?.block_on(frozen);
-            let (version, is_new) = frozen.map_err(|it| Error::input(it.message))?;
+            let (version, is_new) = waiting.block_on(frozen).map_err(failed)?;
             if is_new && version.number > 1 {
                 (config.log)(&format!(
                     "the materials or generators of {} have changed, so this is its version {}; the \
@@ -62,8 +66,17 @@ impl Studies {
             let (path, closed) = (visits::path(&version.link), version.closed);
             served.push(Served { name: version.name, version: version.id, path, closed, panel });
         }
-        let (arriving, claiming) = (Limiter::new(limits::ARRIVALS), Limiter::new(limits::CLAIMS));
-        Ok(Self { served, arriving, claiming })
+        let are_kept = waiting.block_on(store.run(versions::exist)).map_err(failed)?;
+        if are_kept && served.is_empty() {
+            (config.log)("the data folder holds a study, so the pages and the API need a token");
+        }
+        Ok(Self {
+            served,
+            are_kept,
+            consenting: Arc::new(Limiter::new(limits::ARRIVALS)),
+            declining: Limiter::new(limits::ARRIVALS),
+            claiming: Limiter::new(limits::CLAIMS),
+        })
     }
 
     /// A line about each, as it was when the server started.

@@ -91,6 +91,10 @@ pub fn all(db: &Connection) -> Result<Vec<Version>> {
     select(db, "TRUE", [])
 }
 
+pub fn exist(db: &Connection) -> Result<bool> {
+    Ok(db.query_row("SELECT EXISTS (SELECT 1 FROM versions)", [], |row| row.get(0))?)
+}
+
 pub fn read(db: &Connection, id: VersionId) -> Result<Version> {
     select(db, "v.id = ?", [id.0])?.pop().ok_or_else(|| Refusal::not_found("study"))
 }

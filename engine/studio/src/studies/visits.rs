@@ -65,7 +65,7 @@ async fn invite(State(studio): State<Shared>, Path(link): Path<String>) -> Resul
 
 async fn decline(State(studio): State<Shared>, Path(link): Path<String>) -> Result<StatusCode> {
     let version = open(&studio, link).await?;
-    studio.studies.arriving.count(version.link, "arrivals")?;
+    studio.studies.declining.count(version.link, "declines")?;
     studio.store.run(move |db| versions::count_decline(db, version.id)).await?;
     studio.events.announce(Topic::Studies);
     Ok(StatusCode::NO_CONTENT)
@@ -84,23 +84,28 @@ async fn arrive(
     // Someone who has begun is let back in even if the study has closed.
     let welcome = match (arrival.consents_to, open(&studio, link.clone()).await) {
         (None, _) => Ok(None),
-        (Some(agreed), Ok(version)) if agreed == version.id => {
-            studio.studies.arriving.count(link.clone(), "arrivals").map(|()| Some(version))
-        }
+        (Some(agreed), Ok(version)) if agreed == version.id => Ok(Some(version)),
         (_, Ok(_)) => Err(Refusal::new(
             StatusCode::CONFLICT,
             "the study has changed; please reload this page",
         )),
         (_, Err(refusal)) => Err(refusal),
     };
-    let token = studio.store.run(move |db| match participants::resume(db, &link, &arrival)? {
-        Some(token) => Ok(Some(token)),
-        None => welcome?
-            .map(|it| participants::admit(db, &it, &arrival).map(|()| arrival.token))
-            .transpose(),
+    let consenting = studio.studies.consenting.clone();
+    let found = studio.store.run(move |db| {
+        if let Some(token) = participants::resume(db, &link, &arrival)? {
+            return Ok((Some(token), false));
+        }
+        let Some(version) = welcome? else { return Ok((None, false)) };
+        // Only now, so that nobody uses up the newcomers' share by consenting over and over.
+        consenting.count(link, "arrivals")?;
+        participants::admit(db, &version, &arrival)?;
+        Ok((Some(arrival.token), true))
     });
-    let token = token.await?;
-    token.iter().for_each(|_| studio.events.announce(Topic::Studies));
+    let (token, is_new) = found.await?;
+    if is_new {
+        studio.events.announce(Topic::Studies);
+    }
     Ok(Json(json!({ "token": token })))
 }
 

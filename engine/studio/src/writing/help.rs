@@ -105,7 +105,7 @@ pub async fn give(
         replaces.map_or(Ok(Vec::new()), |last| suggestions::lineage(db, &id, last, REMEMBERED))
     });
     let refused = refused.await?;
-    studio.asking.count(story.clone(), "suggestions")?;
+    let _turn = studio.asking.wait(&story, &offered.id).await?;
 
     let place = Place::of(Gap { after: &after, before: &before });
     let work = move |turn: &Turn| find(turn, Gap { after: &after, before: &before }, &refused);
@@ -145,12 +145,17 @@ struct Found {
 /// The best suggestion that the writer has not `refused`.
 fn find(turn: &Turn, gap: Gap, refused: &[String]) -> storyloom_runtime::Result<Option<Found>> {
     let count = refused.len() + 1;
-    // A plugin that can look back may have a model that cannot, which only asking shows.
-    let (found, is_blind) = match turn.suggest(gap, count) {
-        Err(Error::Input(_) | Error::Generator { .. }) if !gap.before.trim().is_empty() => {
-            (turn.suggest(Gap { before: "", ..gap }, count)?, true)
+    let is_followed = !gap.before.trim().is_empty();
+    let looks_back = !turn.generator.plans() && turn.generator.plugin().declaration().looks_back;
+    let blindly = || turn.suggest(Gap { before: "", ..gap }, count);
+    let (found, is_blind) = if is_followed && !looks_back {
+        (blindly()?, true)
+    } else {
+        match turn.suggest(gap, count) {
+            // A plugin that can look back may have a model that cannot, which only asking shows.
+            Err(Error::Unsupported { .. }) if is_followed => (blindly()?, true),
+            found => (found?, false),
         }
-        found => (found?, false),
     };
     Ok(found.into_iter().find_map(
         |Continuation { text, spacing, source, stands_alone, .. }| {

@@ -4,11 +4,13 @@
 //! right through each edit; `stories` saves them, and `suggestions` says what has become of each.
 //! `help` makes a new one. All of these serve any writer. The routes here are the author's.
 
+mod asking;
 pub mod help;
 mod runs;
 pub mod stories;
 pub mod suggestions;
 
+pub use asking::Asking;
 use axum::{
     Json, Router,
     extract::{Path, State},
@@ -128,7 +130,7 @@ async fn download(
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Asking {
+struct Chosen {
     after: String,
     before: String,
     replaces: Option<SuggestionId>,
@@ -139,7 +141,7 @@ struct Asking {
 async fn ask(
     State(studio): State<Shared>,
     Path(story): Path<StoryId>,
-    Sent(Asking { after, before, replaces, generator, options }): Sent<Asking>,
+    Sent(Chosen { after, before, replaces, generator, options }): Sent<Chosen>,
 ) -> Result<Json<Help>> {
     let edition = studio.live.edition();
     let offered = edition.generator(generator.as_deref())?;

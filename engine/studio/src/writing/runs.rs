@@ -1,6 +1,6 @@
 //! A story's text, in stretches that each have one source.
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::Range};
 
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,36 @@ pub struct Run {
 impl Runs {
     pub fn text(&self) -> String {
         self.0.iter().map(|run| run.text.as_str()).collect()
+    }
+
+    /// These runs with others in place of a range, which counts UTF-16 units as a browser does.
+    /// None if the text has no such range.
+    pub fn splice(self, Range { start, end }: Range<usize>, inserted: Self) -> Option<Self> {
+        let (head, rest) = self.split(start)?;
+        let (_, tail) = rest.split(end.checked_sub(start)?)?;
+        let mut runs = Vec::<Run>::new();
+        for run in [head, inserted, tail].into_iter().flat_map(|part| part.0) {
+            match runs.last_mut() {
+                _ if run.text.is_empty() => {}
+                Some(last) if last.suggestion == run.suggestion => last.text += &run.text,
+                _ => runs.push(run),
+            }
+        }
+        Some(Self(runs))
+    }
+
+    fn split(mut self, mut units: usize) -> Option<(Self, Self)> {
+        for (index, run) in self.0.iter_mut().enumerate() {
+            for (byte, character) in run.text.char_indices() {
+                if units == 0 {
+                    let rest = Run { text: run.text.split_off(byte), suggestion: run.suggestion };
+                    let tail = [rest].into_iter().chain(self.0.split_off(index + 1)).collect();
+                    return Some((self, Self(tail)));
+                }
+                units = units.checked_sub(character.len_utf16())?;
+            }
+        }
+        (units == 0).then_some((self, Self::default()))
     }
 
     /// What there is of each suggestion: its runs, in the story's order.

@@ -37,11 +37,13 @@ pub struct Listed {
     updated: f64,
 }
 
-/// The whole of a story's text, as one editor has it.
+/// A story's text, as one editor has it.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Save {
+    /// All of the text, or what takes the place of `part`.
     runs: Runs,
+    part: Option<Part>,
     /// The last revision that the editor has seen.
     revision: u32,
     /// A name that the editor has made up for itself.
@@ -51,6 +53,16 @@ pub struct Save {
     /// Suggestions that have been in the text, even if none of them is left.
     #[serde(default)]
     shown: Vec<SuggestionId>,
+}
+
+/// A range of the text, as it was in one of the same editor's saves.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Part {
+    /// That save's `sequence`.
+    of: u32,
+    start: usize,
+    end: usize,
 }
 
 pub struct Saved {
@@ -115,11 +127,11 @@ pub fn delete(db: &Connection, writer: WriterId, id: &StoryId) -> Result<()> {
 /// and an editor's own saves count as seen.
 pub fn save(db: &Connection, writer: WriterId, id: &StoryId, mut save: Save) -> Result<Saved> {
     at_most(save.editor.len(), EDITOR_BYTES, "bytes in an editor's name")?;
-    at_most(save.runs.0.len(), limits::STORY_RUNS, "runs in a story")?;
     let present = revision(db, writer, id)?;
     let sql = "SELECT sequence, revision FROM saves WHERE story = ? AND editor = ?";
     let last = db.query_row(sql, [&id.0, &save.editor], |row| <(u32, u32)>::try_from(row));
-    let seen = match last.optional()? {
+    let last = last.optional()?;
+    let seen = match last {
         Some((sequence, revision)) if sequence >= save.sequence => {
             return Ok(Saved { revision, changed: suggestions::of_story(db, id)? });
         }
@@ -130,6 +142,15 @@ pub fn save(db: &Connection, writer: WriterId, id: &StoryId, mut save: Save) -> 
         return Err(Refusal::new(StatusCode::CONFLICT, "the story has been changed elsewhere"));
     }
 
+    if let Some(Part { of, start, end }) = save.part {
+        if last != Some((of, present)) {
+            let message = "that save is not the story's latest, so send the whole text";
+            return Err(Refusal::new(StatusCode::CONFLICT, message));
+        }
+        let whole = read(db, writer, id)?.runs.splice(start..end, save.runs);
+        save.runs = whole.ok_or_else(|| Refusal::invalid("the story has no such part"))?;
+    }
+    at_most(save.runs.0.len(), limits::STORY_RUNS, "runs in a story")?;
     save.runs.0.iter_mut().for_each(|run| run.text = with_plain_line_ends(&run.text));
     let text = save.runs.text();
     at_most(text.chars().count(), limits::STORY_CHARACTERS, "characters in a story")?;
