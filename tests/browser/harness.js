@@ -85,14 +85,18 @@ export class Studio {
 
   /** Starts `storyloom serve`, on the same port as before if there was a before. */
   async serve(...args) {
-    const port = this.link ? new URL(this.link).port : "0";
+    const port = this.address?.split(":")[1] ?? "0";
     this.#server = spawn(PROGRAM, ["serve", "--port", port, ...args], this.#setting);
     let said = "";
-    this.#server.stderr.on("data", (text) => {
-      said += text;
+    const listening = new Promise((resolve) => {
+      this.#server.stderr.on("data", (text) => {
+        said += text;
+        const address = said.match(/listening on (\S+),/)?.[1];
+        if (address) resolve(address);
+      });
     });
     for await (const line of createInterface(this.#server.stdout)) {
-      this.link = line;
+      [this.link, this.address] = [line, await listening];
       return this;
     }
     assert.fail(`the server did not start: ${said}`);

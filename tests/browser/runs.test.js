@@ -2,8 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { History } from "../../engine/studio/pages/editor/history.js";
 import { merge } from "../../engine/studio/pages/editor/merge.js";
-import { difference, textOf } from "../../engine/studio/pages/editor/runs.js";
+import { difference, splice, textOf } from "../../engine/studio/pages/editor/runs.js";
 import { applyEdit } from "../../engine/studio/pages/editor/tracking.js";
 
 function seeded(seed) {
@@ -59,10 +60,35 @@ test("changes to different sentences merge with nothing doubled", () => {
 
 test("a suggestion is found again in another version that is pasted over the story", () => {
   const fox = { text: "A fox saw a crow.", suggestion: 1 };
-  const page = { runs: [{ text: "One. " }, fox, { text: " Two." }] };
+  const page = { runs: [{ text: "One. " }, fox, { text: " Two." }], loose: [] };
   const pasted = (text) =>
     applyEdit(page, { start: 0, end: 27, text }, "insertFromPaste", new Map([[1, fox.text]])).runs;
   assert.deepEqual(pasted("1. A fox saw a crow. 2"), [{ text: "1. " }, fox, { text: " 2" }]);
   assert.deepEqual(pasted("One. A cat saw a crow. Two.")[1], { ...fox, text: "A cat saw a crow." });
   assert.deepEqual(pasted("Other words."), [{ text: "Other words." }]);
+});
+
+test("undo and redo agree with a list of whole copies, through being stored", () => {
+  const draw = seeded(3);
+  const at = (runs) => ({ page: { runs, loose: [] }, selection: [0, 0] });
+  let [copies, place, history] = [[[]], 0, new History(at([]))];
+  for (let round = 0; round < 400; round++) {
+    const now = at(copies[place]);
+    const way = ["undo", "redo", "store", "edit", "edit"][draw(5)];
+    if (way === "store") {
+      history = new History(now, JSON.parse(JSON.stringify(history.stepsFrom(now))));
+    } else if (way === "edit") {
+      // With so few letters, many edits change only whose the text is.
+      const start = draw(textOf(now.page.runs).length + 1);
+      const run = { text: ["a", "aa", "ab", ""][draw(4)], suggestion: draw(3) || undefined };
+      const runs = splice(now.page.runs, start, start + draw(3), [run]);
+      if (JSON.stringify(runs) === JSON.stringify(now.page.runs)) continue;
+      history.begin(now);
+      copies = [...copies.slice(0, ++place), runs];
+    } else {
+      const to = place + (way === "undo" ? -1 : 1);
+      assert.deepEqual(history.travel(way, now)?.page.runs, copies[to]);
+      if (copies[to]) place = to;
+    }
+  }
 });

@@ -103,3 +103,20 @@ test("stories are named, listed, downloaded and deleted, and markup stays text",
   await other.page.getByRole("button", { name: "Keep it as a new story" }).click();
   await eventually(() => stored(other), "<img src=x> & é Kept.");
 });
+
+test("a keystroke in a long story sends and paints only what it changes", async (t) => {
+  const writer = await Writer.start(t);
+  const { page } = writer;
+  const long = "😀 The mill was dark, and so was the road that ran past it.\n\n".repeat(300);
+  await page.keyboard.insertText(long);
+  await writer.help();
+  await writer.saved();
+  const line = await page.locator(".mirror > *").first().elementHandle();
+  await writer.select("fox");
+  const [save] = await Promise.all([page.waitForRequest(SAVES), writer.type("🦊")]);
+  await writer.has(["A 🦊 saw a crow.", 3 / 17]);
+  assert.ok(save.postData().length < 300, save.postData());
+  assert.equal(await stored(writer), `${long}A 🦊 saw a crow.`);
+  assert.ok(await line.evaluate((it) => it.isConnected));
+  assert.equal(await writer.box.evaluate((box) => box.scrollHeight - box.clientHeight), 0);
+});

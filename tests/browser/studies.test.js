@@ -156,3 +156,47 @@ test("a writer with a plain link gets the edit rates worked out by hand, and can
   await page.reload();
   await page.getByText("This study is closed").waitFor();
 });
+
+/** Passes requests on as a plain tunnel does: with the server's own Host, and no sign of itself. */
+async function tunnel(t, studio) {
+  const server = http.createServer((request, response) => {
+    const { host, origin } = new URL(`http://${studio.address}`);
+    const options = { method: request.method, headers: { ...request.headers, host } };
+    const onward = http.request(origin + request.url, options, (answer) => {
+      answer.pipe(response.writeHead(answer.statusCode, answer.headers));
+    });
+    request.pipe(onward.on("error", () => response.destroy()));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close().closeAllConnections());
+  return `http://localhost:${server.address().port}`;
+}
+
+test("through a proxy, a participant writes, and only the author's link opens the rest", async (t) => {
+  const studio = new Studio(t).withParrot();
+  const site = await tunnel(t, studio);
+  const study = ["--study", "writing", "--set", "checks=false", "-g", "recital"];
+  const author = await (await studio.serve(...study, "--public-url", site)).open();
+  await author.getByRole("link", { name: "Studies" }).click();
+  const link = await author.getByLabel("Link for participants", { exact: true }).inputValue();
+  assert.ok(link.startsWith(`${site}/s/`));
+
+  const page = await studio.open(link);
+  await press(page, "I agree to take part");
+  await press(page, "Begin");
+  const writer = new Writer(page);
+  await writer.box.focus();
+  await writer.help();
+  await writer.saved();
+  await eventually(() => author.locator(".counts dd").allTextContents(), ["0", "1", "0", "0", "0"]);
+
+  // The tunnel is left standing while the server is started again with no flags.
+  await studio.kill();
+  await studio.serve();
+  await page.reload();
+  await writer.sees("A fox saw a crow.");
+  await writer.type(" So.");
+  await page.getByText("`--public-url` names this server").waitFor();
+  await page.goto(`${site}/results`);
+  await page.getByText("This studio is private").waitFor();
+});

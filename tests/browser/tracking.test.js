@@ -161,3 +161,51 @@ test("asking for another replaces a suggestion, and undo brings it back", async 
   await writer.press("Control+z", 3);
   await writer.sees("One. ");
 });
+
+test("what was cut, and the steps to undo, outlast a reload", async (t) => {
+  const writer = await Writer.start(t);
+  const reload = () => writer.page.reload().then(() => writer.saved());
+  const edited = ["A fox saw a big crow.", 4 / 21];
+  await writer.help();
+  await writer.type(" Two.");
+  await writer.select("saw a ", "end");
+  await writer.type("big ");
+  await writer.select(edited[0]);
+  await writer.press("Control+x");
+  await reload();
+  await writer.press("Control+End");
+  await writer.press("Control+v");
+  await writer.sees(` Two.${edited[0]}`);
+  await writer.has(edited);
+
+  await reload();
+  await writer.press("Control+z", 3);
+  await writer.has([FOX, 0]);
+  await reload();
+  await writer.press("Control+y");
+  await writer.sees(`${edited[0]} Two.`);
+  await writer.has(edited);
+});
+
+test("a suggestion that is copied, deleted and pasted has moved, even in another tab", async (t) => {
+  const writer = await Writer.start(t);
+  const move = async (words, to) => {
+    await writer.select(words);
+    await writer.press("Control+c");
+    await writer.press("Delete");
+    await writer.saved();
+    const other = await to();
+    await other.press("Control+Home");
+    await other.press("Control+v");
+    return other;
+  };
+  await writer.help();
+  await writer.help();
+  await writer.select("cheese");
+  await writer.type("chalk");
+  await move("The crow had chalk.", () => writer);
+  await writer.has([FOX, 0], ["The crow had chalk.", 4 / 20]);
+  const other = await move(FOX, () => Writer.at(writer.studio, writer.page.context()));
+  await other.sees(`${FOX}The crow had chalk. `);
+  await other.has([FOX, 0], ["The crow had chalk.", 4 / 20]);
+});

@@ -5,6 +5,7 @@
 
 import { call, reason } from "../common/api.js";
 import { counted, h } from "../common/dom.js";
+import { keep, kept } from "../common/storage.js";
 import { ask, nearestSuggestion, takeMarker } from "./asking.js";
 import { Saver } from "./saver.js";
 import { Surface } from "./surface.js";
@@ -49,6 +50,8 @@ export class Editor {
   static async open(setup) {
     const editor = new Editor(setup);
     await editor.#saver.open();
+    for (const [, memory] of kept(editor.#memoryKey, "sessionStorage"))
+      editor.#surface.recall(memory);
     editor.#listen();
     return editor;
   }
@@ -105,8 +108,20 @@ export class Editor {
    */
   close(unsaved = "keep") {
     this.#closing.abort();
-    if (unsaved === "discard") this.#saver.discard();
-    else this.#saver.leave();
+    if (unsaved === "keep") return void this.#leave();
+    this.#saver.discard();
+    keep(this.#memoryKey, undefined, "sessionStorage");
+  }
+
+  get #memoryKey() {
+    return `memory ${this.#setup.url}`;
+  }
+
+  /** For when the page may be about to close. Returns whether the text is safe. */
+  #leave() {
+    const isSafe = this.#saver.leave();
+    keep(this.#memoryKey, this.#surface.memory(), "sessionStorage");
+    return isSafe;
   }
 
   #listen() {
@@ -120,11 +135,11 @@ export class Editor {
       if (event.shiftKey) this.#askAnother();
       else this.#ask();
     });
-    const sync = () => (document.hidden ? saver.leave() : saver.refresh());
+    const sync = () => (document.hidden ? this.#leave() : saver.refresh());
     document.addEventListener("visibilitychange", sync, { signal });
     addEventListener("focus", sync, { signal });
     addEventListener("online", sync, { signal });
-    addEventListener("pagehide", () => saver.leave(), { signal });
+    addEventListener("pagehide", () => this.#leave(), { signal });
     addEventListener("beforeunload", (event) => saver.leave() || event.preventDefault(), {
       signal,
     });

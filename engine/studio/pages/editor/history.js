@@ -1,37 +1,80 @@
 // Undo and redo. The browser's own would forget which text was suggested.
+//
+// A step holds only what it changes, so that a long story's steps fit in the browser's storage.
 
-/** @import { Page } from "./tracking.js" */
+import { patch, splice } from "./runs.js";
 
-/** @typedef {{page: Page, selection: [number, number]}} Moment */
+/**
+ * @import { Patch, Run } from "./runs.js"
+ * @import { Page } from "./tracking.js"
+ */
+
+/**
+ * @typedef {{page: Page, selection: [number, number]}} Moment
+ * @typedef {Patch & {selection: [number, number], loose?: Run[][], headless?: number}} Step
+ * @typedef {{undo: Step[], redo: Step[]}} Steps The nearest is last.
+ */
 
 const STEPS = 500;
 
 export class History {
-  /** @type {Moment[]} */
-  #past = [];
-  /** @type {Moment[]} */
-  #future = [];
+  /** Where the step that is under way began. `#steps` lead away from it. */
+  #mark;
+  #steps;
 
   /**
-   * Begins a step.
-   * @param {Moment} before
+   * @param {Moment} now
+   * @param {Steps} [steps] Those that led away from the same runs in an earlier page.
    */
-  push(before) {
-    this.#past = [...this.#past.slice(1 - STEPS), before];
-    this.#future = [];
+  constructor(now, steps = { undo: [], redo: [] }) {
+    this.#mark = now;
+    this.#steps = steps;
   }
 
   /**
-   * The moment to go to, if there is one. A step that came to nothing is passed over.
+   * Ends a step, unless it came to nothing, and begins the next.
+   * @param {Moment} now
+   */
+  begin(now) {
+    const back = stepTo(this.#mark, now);
+    if (back) this.#steps = { undo: [...this.#steps.undo.slice(1 - STEPS), back], redo: [] };
+    this.#mark = now;
+  }
+
+  /**
+   * The moment to go to, if there is one.
    * @param {"undo" | "redo"} way
    * @param {Moment} now
    */
   travel(way, now) {
-    const [from, to] = way === "undo" ? [this.#past, this.#future] : [this.#future, this.#past];
-    const present = JSON.stringify(now.page.runs);
-    let moment = from.pop();
-    while (moment && JSON.stringify(moment.page.runs) === present) moment = from.pop();
-    if (moment) to.push(now);
-    return moment;
+    this.begin(now);
+    const step = this.#steps[way].pop();
+    if (!step) return undefined;
+    const { start, end, runs, selection, loose = now.page.loose, headless } = step;
+    const page = { runs: splice(now.page.runs, start, end, runs), loose, headless };
+    this.#mark = { page, selection };
+    const back = stepTo(now, this.#mark);
+    if (back) this.#steps[way === "undo" ? "redo" : "undo"].push(back);
+    return this.#mark;
   }
+
+  /**
+   * The steps that lead away from a moment, with the one that is under way.
+   * @param {Moment} now
+   */
+  stepsFrom(now) {
+    const copy = new History(this.#mark, this.#steps);
+    copy.begin(now);
+    return copy.#steps;
+  }
+}
+
+/**
+ * @param {Moment} to
+ * @param {Moment} from
+ * @returns {Step | undefined}
+ */
+function stepTo({ page: { runs, loose, headless }, selection }, from) {
+  const change = patch(from.page.runs, runs);
+  return change && { ...change, selection, headless, ...(loose !== from.page.loose && { loose }) };
 }

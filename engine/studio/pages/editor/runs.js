@@ -4,6 +4,7 @@
 /**
  * @typedef {{text: string, suggestion?: number}} Run
  * @typedef {{start: number, end: number, text: string}} Edit Puts `text` in place of a range.
+ * @typedef {{start: number, end: number, runs: Run[]}} Patch The same, with whose text it is.
  */
 
 /** @param {Run[]} runs */
@@ -97,6 +98,38 @@ export function difference(old, text, caret = 0) {
   if (/[\ud800-\udbff]/.test(old.charAt(start - 1))) start--;
   if (/[\udc00-\udfff]/.test(old.charAt(old.length - tail))) tail--;
   return { start, end: old.length - tail, text: text.slice(start, text.length - tail) };
+}
+
+/**
+ * The one patch that turns some runs into others, or nothing if they are alike.
+ * @param {Run[]} old
+ * @param {Run[]} runs
+ * @returns {Patch | undefined}
+ */
+export function patch(old, runs) {
+  const [oldText, text] = [textOf(old), textOf(runs)];
+  const head = alikeOwned(old, runs);
+  if (oldText === text && head === text.length) return undefined;
+  const edit = difference(oldText, text);
+  const start = Math.min(edit.start, head);
+  const tail = Math.min(oldText.length - edit.end, alikeOwned(old.toReversed(), runs.toReversed()));
+  return { start, end: oldText.length - tail, runs: slice(runs, start, text.length - tail) };
+}
+
+/**
+ * How many units from the start have the same owner in both.
+ * @param {Run[]} first
+ * @param {Run[]} second
+ */
+function alikeOwned(first, second) {
+  let units = 0;
+  for (const [index, { text, suggestion }] of first.entries()) {
+    const other = second[index];
+    if (!other || other.suggestion !== suggestion) break;
+    units += Math.min(text.length, other.text.length);
+    if (text.length !== other.text.length) break;
+  }
+  return units;
 }
 
 /**

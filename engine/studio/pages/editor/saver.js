@@ -6,6 +6,7 @@
 import { call, Refusal } from "../common/api.js";
 import { keep, kept } from "../common/storage.js";
 import { merge } from "./merge.js";
+import { patch } from "./runs.js";
 
 /**
  * @import { Run } from "./runs.js"
@@ -34,8 +35,11 @@ export class Saver {
   #surface;
   #listener;
   #editor = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  /** The last version that the server is known to have had. */
-  #base = { revision: -1, runs: /** @type {Run[]} */ ([]) };
+  /**
+   * The last version that the server is known to have had, with its `sequence` if it came from here.
+   * @type {{revision: number, runs: Run[], sequence?: number}}
+   */
+  #base = { revision: -1, runs: [] };
   /** How many changes have been made here, and how many of them are saved. */
   #sequence = 0;
   #saved = 0;
@@ -98,6 +102,7 @@ export class Saver {
   /** For when the page may be about to close. Returns whether the text is safe. */
   leave() {
     if (this.isSaved) return true;
+    // A page that has closed cannot follow a refused part with the whole.
     call("PUT", this.#url, this.#save()).catch(() => {});
     return this.#keepDraft();
   }
@@ -143,8 +148,8 @@ export class Saver {
     while (!this.isSaved) {
       const save = this.#save();
       try {
-        const answer = await call("PUT", this.#url, save);
-        this.#base = { revision: answer.revision, runs: save.runs };
+        const answer = await this.#send(save);
+        this.#base = { revision: answer.revision, runs: save.runs, sequence: save.sequence };
         this.#saved = Math.max(this.#saved, save.sequence);
         this.#listener.answered(answer);
         if (!this.isSaved) return void this.#keepDraft();
@@ -157,6 +162,21 @@ export class Saver {
         this.#sequence++;
       }
     }
+  }
+
+  /**
+   * Sends only the part that has changed, if the server has the rest.
+   * @param {{runs: Run[]}} save
+   */
+  async #send(save) {
+    const { runs: old, sequence: of } = this.#base;
+    const whole = () => call("PUT", this.#url, save);
+    if (!of) return whole();
+    const { runs = [], start = 0, end = 0 } = patch(old, save.runs) ?? {};
+    return call("PUT", this.#url, { ...save, runs, part: { of, start, end } }).catch((error) => {
+      if (error instanceof Refusal && [409, 422].includes(error.status)) return whole();
+      throw error;
+    });
   }
 
   async #pull() {

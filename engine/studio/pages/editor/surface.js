@@ -1,17 +1,18 @@
 // The text that the writer types in, and its runs.
 //
-// It is a plain text box, so that input methods, spelling and screen readers work as anywhere. A
-// mirror behind it has the same words, unseen, and paints the suggestions among them.
+// It is a plain text box, so that input methods, spelling and screen readers work as anywhere. Its
+// mirror shows which words are suggestions.
 
 import { h } from "../common/dom.js";
 import { History } from "./history.js";
-import { difference, moved, placed, presentOf, slice, splice, textOf } from "./runs.js";
+import { Mirror } from "./mirror.js";
+import { difference, moved, patch, placed, splice, textOf } from "./runs.js";
 import { applyEdit } from "./tracking.js";
 
 /**
  * @import { Edit, Run } from "./runs.js"
  * @import { Page } from "./tracking.js"
- * @import { Moment } from "./history.js"
+ * @import { Moment, Steps } from "./history.js"
  */
 
 /** Edits of these kinds are one step to undo for as long as each goes on from the last. */
@@ -20,15 +21,15 @@ const FLOWING = /^(insertText|deleteContent)/;
 /** Sends "change" after the runs have changed, and "typed" after the writer has changed them. */
 export class Surface extends EventTarget {
   /** @type {Page} */
-  page = { runs: [] };
+  page = { runs: [], loose: [] };
   /** @type {Map<number, string>} Each suggestion as it was made. */
   originals = new Map();
   /** @type {Set<{at: number}>} Places that suggestions are awaited at. They move with the text. */
   anchors = new Set();
   box = h("textarea", { "aria-label": "Story", autocomplete: "off", rows: 1 });
-  #mirror = h("div", { class: "mirror", "aria-hidden": "true" });
-  element = h("div", { class: "surface prose" }, this.#mirror, this.box);
-  #history = new History();
+  #mirror = new Mirror();
+  element = h("div", { class: "surface prose" }, this.#mirror.element, this.box);
+  #history = new History(this.#moment());
   /** @type {[number, number]} */
   #selected = [0, 0];
   /** The last edit's kind, and where it left the caret. */
@@ -81,11 +82,28 @@ export class Surface extends EventTarget {
    * @param {Run[]} runs
    */
   load(runs) {
+    if (!patch(this.page.runs, runs)) return this.paint();
     const edit = difference(this.box.value, textOf(runs));
-    this.#history = new History();
     this.#last.how = "";
     this.#write(edit);
-    this.#show({ runs }, edit);
+    this.#show({ runs, loose: [] }, edit);
+    this.#history = new History(this.#moment());
+  }
+
+  /** What a reload would lose: the caret, what has been cut, and the steps to undo. */
+  memory() {
+    return { ...this.#moment(), steps: this.#history.stepsFrom(this.#moment()) };
+  }
+
+  /**
+   * Goes on from an earlier page's memory, unless the story has been changed since.
+   * @param {Moment & {steps: Steps}} memory
+   */
+  recall({ page, selection, steps }) {
+    if (patch(page.runs, this.page.runs)) return;
+    this.page = page;
+    this.box.setSelectionRange(...selection);
+    this.#history = new History({ page, selection }, steps);
   }
 
   /**
@@ -96,7 +114,7 @@ export class Surface extends EventTarget {
    * @param {"new" | "same"} step Whether undo stops between this and the last edit.
    */
   replace(start, end, runs, step) {
-    if (step === "new") this.#history.push(this.#moment());
+    if (step === "new") this.#history.begin(this.#moment());
     this.#last.how = "";
     const edit = { start, end, text: textOf(runs) };
     this.#write(edit);
@@ -115,19 +133,8 @@ export class Surface extends EventTarget {
   }
 
   paint() {
-    const { runs } = this.page;
     const waits = [...this.anchors].map((anchor) => anchor.at).sort((a, b) => a - b);
-    const painted = (/** @type {Run} */ { text, suggestion }) => {
-      if (!suggestion) return text;
-      const isEdited = presentOf(runs, suggestion).trim() !== this.originals.get(suggestion);
-      return h("mark", { class: isEdited && "edited" }, text);
-    };
-    const nodes = [0, ...waits].flatMap((start, index) => [
-      index > 0 ? h("span", { class: "waiting" }) : "",
-      ...slice(runs, start, waits[index]).map(painted),
-    ]);
-    // A last line that is empty takes room in the box too.
-    this.#mirror.replaceChildren(...nodes, "\u200b");
+    this.#mirror.paint(this.page.runs, this.originals, waits);
   }
 
   /**
@@ -151,7 +158,7 @@ export class Surface extends EventTarget {
       (this.#composing && this.#last.how !== "") ||
       (how === "insertFromDrop" && this.#last.how === "deleteByDrag") ||
       (goesOn && start === end && !beginsWord);
-    if (!isSameStep) this.#history.push({ page: this.page, selection: [start, end] });
+    if (!isSameStep) this.#history.begin({ page: this.page, selection: [start, end] });
     this.#last = { how, caret: this.box.selectionEnd };
     this.#show(applyEdit(this.page, edit, how, this.originals), edit);
     this.dispatchEvent(new Event("typed"));

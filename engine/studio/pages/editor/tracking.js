@@ -1,19 +1,21 @@
 // Decides whose text each edit adds: the writer's own, or a suggestion's. docs/studio.md has the
 // rules.
 
-import { difference, join, ownerAt, presentOf, slice, splice, textOf } from "./runs.js";
+import { difference, join, ownerAt, placed, presentOf, slice, splice, textOf } from "./runs.js";
 
 /** @import { Edit, Run } from "./runs.js" */
 
 /**
  * @typedef {object} Page A story at one moment.
  * @property {Run[]} runs
- * @property {Run[]} [loose] What was cut or dragged out, and has not been put back.
+ * @property {Run[][]} loose Passages with suggested text that were taken out and not put back, the
+ *   latest first.
  * @property {number} [headless] The suggestion whose beginning the last edit deleted.
  */
 
 /** A shorter text could be in a pasted one by chance. */
 const DISTINCT = 10;
+const LOOSE = 8;
 const CLOSED = /[.!?…。！？]["'”’»)\]]*$/u;
 const MORE_CLOSING = /^[.!?…。！？"'”’»)\]]*/u;
 const TO_SENTENCE_END = /^[^.!?…。！？\n]*([.!?…。！？]+["'”’»)\]]*)?/u;
@@ -31,12 +33,16 @@ export function applyEdit(page, edit, how, originals) {
   let { loose } = page;
   /** @type {Run[] | undefined} */
   let inserted;
-  if (how === "deleteByCut" || how === "deleteByDrag") {
-    loose = removed;
-  } else if (how === "insertFromPaste" || how === "insertFromDrop") {
-    inserted = loose && putBack(loose, text);
-    if (inserted) loose = undefined;
-    else inserted = pastedOver(page, edit, originals);
+  if (how === "insertFromPaste" || how === "insertFromDrop") {
+    const passage = loose.find((runs) => textOf(runs).trim() === text.trim());
+    inserted = passage
+      ? putBack(passage, text)
+      : revived(pastedOver(page, edit, originals), page, originals);
+    loose = loose.filter((runs) => runs !== passage && !overlap(runs, inserted));
+  } else if (!text && removed.some((run) => run.suggestion)) {
+    // Copying and then deleting is cutting too.
+    const mayReturn = how === "deleteByCut" || how === "deleteByDrag" || end - start >= DISTINCT;
+    if (mayReturn) loose = [removed, ...loose.slice(0, LOOSE - 1)];
   }
   const runs = splice(page.runs, start, end, inserted ?? typed(page, edit, originals));
   const next = ownerAt(page.runs, end);
@@ -44,14 +50,44 @@ export function applyEdit(page, edit, how, originals) {
 }
 
 /**
- * The runs of a pasted text, if it is what was cut. Systems may add or drop spaces around it.
+ * Whether some text of one suggestion is in both, and so must not come back a second time.
+ * @param {Run[]} first
+ * @param {Run[]} second
+ */
+function overlap(first, second = []) {
+  return first.some(({ text, suggestion }) =>
+    second.some((run) => suggestion && run.suggestion === suggestion && run.text === text),
+  );
+}
+
+/**
+ * Pasted runs, with each suggestion that had gone from the story and is among them word for word.
+ * @param {Run[]} pasted
+ * @param {Page} page
+ * @param {Map<number, string>} originals
+ */
+function revived(pasted, { runs }, originals) {
+  const story = textOf(runs);
+  let found = pasted;
+  for (const [suggestion, text] of [...originals].reverse()) {
+    const own = placed(found).find(({ run }) => !run.suggestion && run.text.includes(text));
+    // If the story has those words, this may be a copy of them.
+    if (!own || text.length < DISTINCT || presentOf(runs, suggestion) || story.includes(text))
+      continue;
+    const at = own.start + own.run.text.indexOf(text);
+    found = splice(found, at, at + text.length, [{ text, suggestion }]);
+  }
+  return found;
+}
+
+/**
+ * The runs of a passage that was cut and is pasted. Systems may add or drop spaces around it.
  * @param {Run[]} loose
  * @param {string} text
  */
 function putBack(loose, text) {
   const cut = textOf(loose);
   const core = cut.trim();
-  if (text.trim() !== core || !loose.some((run) => run.suggestion)) return undefined;
   const [from, to] = [cut.indexOf(core), text.indexOf(core)];
   return splice([{ text }], to, to + core.length, slice(loose, from, from + core.length));
 }

@@ -1,6 +1,6 @@
 // Who this browser is: the ids in its link, and the token of the visit that it has begun.
 
-import { call } from "../common/api.js";
+import { call, Refusal } from "../common/api.js";
 import { keep, kept } from "../common/storage.js";
 
 /**
@@ -64,12 +64,20 @@ function newToken() {
  */
 export async function resume() {
   const held = heldToken();
-  const ask = async (/** @type {object} */ arrival) =>
-    (await call("POST", `${LINK}/visits`, arrival)).token;
-  // Tries with an id are limited, and a stranger who knows the id could use them up.
-  const token =
-    (held && (await ask({ token: held }))) || (id && (await ask({ ...ids, token: newToken() })));
+  // Requests at the link are limited by id and by address, and someone else could use those up.
+  if (held && (await isBegun(held))) return hold(held);
+  const token = id && (await call("POST", `${LINK}/visits`, { ...ids, token: newToken() })).token;
   return token ? hold(token) : undefined;
+}
+
+/** @param {string} token */
+async function isBegun(token) {
+  try {
+    return Boolean(await call("GET", `/api/visits/${token}`));
+  } catch (error) {
+    if (error instanceof Refusal && error.status === 404) return false;
+    throw error;
+  }
 }
 
 /**

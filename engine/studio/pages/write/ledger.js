@@ -22,6 +22,8 @@ export class Ledger {
   #sources = new Map();
   /** @type {string[]} */
   #log = [];
+  /** @type {WeakMap<Suggestion, Element>} */
+  #items = new WeakMap();
 
   /** @param {Suggestion[]} suggestions New or changed ones. */
   take(suggestions) {
@@ -44,7 +46,18 @@ export class Ledger {
         : `${counted(all.length, "suggestion")} · mean edit rate ${mean.toFixed(2)}`;
     find("details", "said").hidden = this.#log.length === 0;
     find("ul", "log").replaceChildren(...this.#log.map((line) => h("li", {}, line)));
-    find("ol", "suggestions").replaceChildren(...all.map((it) => this.#item(it)));
+    // Items that have not changed stay where they are, since a story can have hundreds.
+    const list = find("ol", "suggestions");
+    const items = all.map((suggestion) => {
+      const item = this.#items.get(suggestion) ?? this.#item(suggestion);
+      this.#items.set(suggestion, item);
+      return item;
+    });
+    const wanted = new Set(items);
+    for (const child of [...list.children]) if (!wanted.has(child)) child.remove();
+    for (const [at, item] of items.entries()) {
+      if (!item.isConnected) list.insertBefore(item, list.children[at] ?? null);
+    }
   }
 
   /** @param {Suggestion} suggestion */

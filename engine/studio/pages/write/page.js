@@ -11,6 +11,8 @@ import "./training.js";
 /** @typedef {{id: string, title: string, opening: string, words: number, updated: number}} Listed */
 
 const STORIES = "/api/stories";
+/** In milliseconds: how long the list may lag behind the typing. */
+const RELIST = 2000;
 const list = find("ul", "stories");
 const title = find("input", "title");
 const trouble = find("p", "trouble");
@@ -23,6 +25,7 @@ let stories = [];
 /** The title is sent one change at a time, so that the last one wins. */
 let renaming = Promise.resolve();
 let isRenamed = true;
+let isRelisting = false;
 
 /**
  * Runs an action, and shows why it failed if it does.
@@ -55,6 +58,15 @@ async function readList() {
   showList();
 }
 
+function relistSoon() {
+  if (isRelisting) return;
+  isRelisting = true;
+  setTimeout(() => {
+    isRelisting = false;
+    readList().catch(() => {});
+  }, RELIST);
+}
+
 /** @returns {Promise<string>} */
 async function create() {
   return (await call("POST", STORIES, {})).id;
@@ -77,8 +89,8 @@ async function route() {
     onAnswer: ({ suggestions }) => {
       ledger.take(suggestions);
       if (!isOpen()) return;
-      ledger.show();
-      readList().catch(() => {});
+      if (suggestions.length > 0) ledger.show();
+      relistSoon();
     },
     onRefused: ({ status }) => status === 404 && isOpen() && offerRescue(),
   });

@@ -36,15 +36,21 @@ let plugins = [];
 /** Whether this page began the training, or saw it under way. */
 let isWatched = false;
 
-/** @param {FileList} dropped */
-async function offer(dropped) {
+/**
+ * @param {FileList} dropped
+ * @param {boolean} [hasFolder] A browser cannot send one.
+ */
+async function offer(dropped, hasFolder = false) {
   files = [...dropped];
   if (files.length === 0) return;
   const names = files.slice(0, NAMED_FILES).map((file) => file.name);
   if (files.length > NAMED_FILES) names.push(`${files.length - NAMED_FILES} more`);
   const from = new Intl.ListFormat("en").format(names);
   find("p", "trainer-files").textContent = `It will learn from ${from}. You can write meanwhile.`;
-  trouble.textContent = "";
+  trouble.textContent = hasFolder
+    ? "A folder cannot be sent. Open it, and drop the files in it."
+    : "";
+  start.disabled = hasFolder;
   dialog.showModal();
   if (plugins.length > 0) return;
   try {
@@ -114,7 +120,9 @@ function takeFiles(event) {
   if (!event.dataTransfer?.types.includes("Files")) return;
   event.preventDefault();
   document.body.classList.toggle("dropping", event.type === "dragover");
-  if (event.type === "drop") offer(event.dataTransfer.files);
+  if (event.type !== "drop") return;
+  const hasFolder = [...event.dataTransfer.items].some((it) => it.webkitGetAsEntry()?.isDirectory);
+  offer(event.dataTransfer.files, hasFolder);
 }
 
 const text = (/** @type {string} */ name) => h("input", { name, placeholder: "Default" });
