@@ -23,7 +23,7 @@ const MANIFEST: &str = "retrieval.json";
 const LEARNT: &str = "learnt.json";
 
 /// Raised whenever a file's layout, the terms of a text or the reranker's features change.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 3;
 
 /// How many of the corpus's commonest names may stand in for the writer's.
 const PEOPLE: usize = 64;
