@@ -91,7 +91,8 @@ impl Stage {
     }
 
     fn goes_on_with(&self, next: &Progress) -> bool {
-        next.stage == self.latest.stage && next.done >= self.latest.done
+        let Progress { stage, unit, done, .. } = &self.latest;
+        next.stage == *stage && next.unit == *unit && next.done >= *done
     }
 
     fn update(&mut self, next: &Progress) {
