@@ -443,6 +443,8 @@ fn the_manuals_study_opens_and_a_faulty_one_is_refused_at_the_start() {
     serve("writing --study believability --set words=1").exits(2).says("[protocols.NAME]");
     user.write("wrong.lua", SMALL.replace("{ 2 }", "{ 5 }"));
     serve("wrong.lua").exits(1).says("from 1 to 4").says("wrong.lua:");
+    user.write("model/sentences.txt", b"\xff");
+    serve("writing -g model").exits(1).says("UTF-8");
     user.write("wrong.lua", "");
     serve("wrong.lua").exits(1).says("defines no study");
 }

@@ -57,6 +57,10 @@ impl Panel {
         let count = if config.generators.is_empty() { usize::MAX } else { config.generators.len() };
         let member = |offered: &Arc<Offered>| {
             let (generator, params) = (&offered.suggesting.generator, edition.params());
+            // A model that cannot be read would fail each participant, who is not told why.
+            if !generator.plans() {
+                generator.prepare(config)?;
+            }
             let (identity, stamp) = (identity(generator, &params)?, stamp(generator));
             Ok(Arc::new(Member { offered: offered.clone(), params, identity, stamp }))
         };
