@@ -1,6 +1,7 @@
 //! `embed`: a model's state after each text, as a vector.
 
 use storyloom_sdk::{Answer, Call, Request, RequestKind};
+use storyloom_text::composed;
 
 use crate::{Error, Generator, Observer, Params, Result, Stories, corpus, host::Job};
 
@@ -55,7 +56,7 @@ impl Generator {
         let (asked, mut given) = (texts.len(), 0);
         let call = Call {
             options: self.options(RequestKind::Embed, params)?,
-            request: Request::Embed { texts },
+            request: Request::Embed { texts: texts.into_iter().map(composed).collect() },
             seed: params.seed,
         };
         self.call(&call, job, &mut |answer| {

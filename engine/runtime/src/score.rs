@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use storyloom_sdk::{Answer, Call, Request, RequestKind, Score};
+use storyloom_text::composed;
 
 use crate::{Error, Generator, Observer, Params, Result, Stories, corpus, host::Job};
 
@@ -82,7 +83,10 @@ impl Generator {
         let asked = texts.len();
         let call = Call {
             options: self.options(RequestKind::Score, params)?,
-            request: Request::Score { after: after.map(str::to_owned), texts },
+            request: Request::Score {
+                after: after.map(composed),
+                texts: texts.into_iter().map(composed).collect(),
+            },
             seed: params.seed,
         };
         let mut scores = Vec::with_capacity(asked);

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use storyloom_narrate::Narrator;
 use storyloom_sdk::{Answer, Call, Continuation, Request, RequestKind, Spacing};
 use storyloom_story::{Step, World};
+use storyloom_text::{composed, join};
 
 use crate::{
     Error, Generator, History, Observer, Params, Result, Tell, host::Job, prose, tell::derive,
@@ -27,7 +28,7 @@ impl Gap<'_> {
     pub(crate) fn spacing(self, Continuation { text, spacing, .. }: &Continuation) -> Spacing {
         let needs_space = |first: &str, second: &str, asked: Option<bool>| {
             let is_ink = |character: char| !character.is_whitespace();
-            let usual = || storyloom_text::join(first, second).len() > first.len() + second.len();
+            let usual = || join(first, second).len() > first.len() + second.len();
             first.ends_with(is_ink) && second.starts_with(is_ink) && asked.unwrap_or_else(usual)
         };
         Spacing {
@@ -67,7 +68,7 @@ impl Generator {
         if let Some(world) = planned {
             return self.suggest_events(world, after, count, params, observer, &mut each);
         }
-        let request = Request::Continue { after: after.into(), before: before.into(), count };
+        let request = Request::Continue { after: composed(after), before: composed(before), count };
         let call = Call { request, options, seed: params.seed };
         let mut found = 0;
         let outcome = self.call(&call, &Job::new(observer, params.time_limit), &mut |answer| {

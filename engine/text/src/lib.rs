@@ -3,6 +3,7 @@
 
 #![forbid(unsafe_code)]
 
+mod compose;
 mod corpus;
 mod decode;
 mod duplicates;
@@ -19,6 +20,7 @@ mod split;
 mod survey;
 mod token;
 
+pub use compose::composed;
 pub use corpus::{Corpus, Format, Layout, Separator, Sheet, Stories, Story, csv};
 pub use decode::{Encoding, MAX_TEXT_BYTES, read_standard_input, read_text, read_text_up_to};
 pub use duplicates::{Duplicates, MAX_SKETCHES, Overlap};

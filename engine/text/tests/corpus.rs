@@ -64,6 +64,12 @@ fn markdown_gives_its_prose_alone() {
 }
 
 #[test]
+fn an_accent_saved_apart_from_its_letter_is_read_with_it() {
+    let text = "# Zoe\u{308}\n\nZoe\u{308} ran to the cafe\u{301}.";
+    assert_eq!(read(&[("s.md", text.as_bytes())]).unwrap(), ["Zoë=Zoë ran to the café."]);
+}
+
+#[test]
 fn byte_order_marks_and_line_endings_change_nothing() {
     // Long enough that characters and line endings straddle blocks.
     let text = "Zoë ran’.\n\n".repeat(30_000);

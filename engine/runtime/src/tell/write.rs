@@ -1,7 +1,7 @@
 //! A text model's stories: one sentence after another.
 
 use storyloom_sdk::{Answer, Call, Continuation, Options, Progress, Request, RequestKind};
-use storyloom_text::ends_sentence;
+use storyloom_text::{composed, ends_sentence};
 
 use super::{Story, Tell, derive};
 use crate::{
@@ -86,7 +86,7 @@ impl Generator {
         while !draft.ended && draft.sentences < tell.max_sentences {
             let call = Call {
                 request: Request::Continue {
-                    after: draft.text.clone(),
+                    after: composed(&draft.text),
                     before: String::new(),
                     count: 1,
                 },

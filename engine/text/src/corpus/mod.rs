@@ -16,14 +16,14 @@ pub use layout::{Format, Layout, Separator};
 pub use sheet::{Sheet, csv};
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{Encoding, Error, decode::Lines, ends_sentence, source::Source};
+use crate::{Encoding, Error, composed, decode::Lines, ends_sentence, source::Source};
 
 /// One story, as its file gives it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Story {
     /// Its title or id, or else its file and line.
     pub name: String,
-    /// Its prose, with a blank line between paragraphs. Never blank.
+    /// Its prose, with a blank line between paragraphs, and [`composed`]. Never blank.
     pub text: String,
 }
 
@@ -195,8 +195,8 @@ impl Stories {
             if let Some((lines, reader)) = &mut self.open {
                 while let Some(Story { name, text }) = reader.read(lines)? {
                     if !text.trim().is_empty() {
-                        let name = Vec::from_iter(name.split_whitespace()).join(" ");
-                        return Ok(Some(Story { name, text: with_blank_lines(text) }));
+                        let name = composed(Vec::from_iter(name.split_whitespace()).join(" "));
+                        return Ok(Some(Story { name, text: composed(with_blank_lines(text)) }));
                     }
                 }
             }
