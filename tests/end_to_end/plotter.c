@@ -1,5 +1,5 @@
 /* A planner in C, that gives every world the same plot.
- * The tests vary it by defining NAME, ABI, ENTRY, STEPS, FAILURE, WAIT and FRAGILE. */
+ * The tests vary it by defining NAME, ABI, ENTRY, STEPS, FAILURE, WAIT, CRASH and FRAGILE. */
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +37,9 @@ static StoryloomReply create(StoryloomBytes setup, const StoryloomHost *host, vo
 
 static StoryloomReply call(void *instance, StoryloomBytes call, const StoryloomHost *host) {
     (void)instance, (void)call, (void)host;
+#ifdef CRASH
+    if (unlink(CRASH) == 0) abort();
+#endif
 #ifdef STEPS
     host->notify(host->context, bytes("{\"answer\": {\"plan\": {\"steps\": " STEPS "}}}"));
 #endif

@@ -10,7 +10,7 @@ use std::{
 };
 
 use crate::{
-    Access, Config, Error, connections,
+    Access, Config, Error, connections, game,
     guard::Guard,
     limits, routes,
     studio::{Shared, Studio},
@@ -84,6 +84,7 @@ impl Server {
         };
         let (routes, most) = (routes::all(studio.clone(), guard), connections::make_room());
         runtime.spawn(connections::accept(listener, routes, most, limits::SENDING));
+        runtime.spawn(game::tend(studio.clone()));
         studio.live.follow();
         while !studio.config.stop.load(SeqCst) {
             thread::sleep(TICK);

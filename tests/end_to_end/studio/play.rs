@@ -93,6 +93,8 @@ fn a_game_follows_its_world_and_is_told_of_a_move_that_has_lapsed() {
 
     save(&INN.replace("\"Ada\"", "\"Eve\""), 4);
     assert_eq!(ask("turn")["reply"], "not_reloaded");
+    assert_eq!(ask("wait")["reply"], "not_reloaded");
+    assert_eq!(ask("save")["save"]["turns"].as_array().unwrap().len(), 1);
     save(INN, 5);
     let mended = ask("turn");
     assert_eq!((&mended["turn"], &mended["lapse"]), (&json!(1), &Value::Null));
@@ -116,6 +118,47 @@ fn a_planner_that_stalls_in_a_game_holds_up_no_story_and_no_other_planner() {
     assert!(!stalled.is_finished());
     served.running.ctrl_c();
     served.running.finish().exits(130);
+}
+
+#[test]
+fn a_planners_crash_costs_a_game_one_request() {
+    let user = User::new();
+    user.install_plotter("mine", "plotter", &["FAILURE=\"limit\"", "CRASH=\"fuse\""]);
+    let served = user.serve("fair.lua -g plotter --plugin-dir mine --workers 1");
+    let client = &served.client;
+    let (game, _) = client.begin(json!({}));
+
+    user.write("fuse", "");
+    let failed = client.ask(&game, json!({ "do": "wait" })).json();
+    assert_eq!(failed["reply"], "error");
+    assert!(failed["message"].as_str().unwrap().contains("crashed"), "{failed}");
+    assert_eq!(client.ask(&game, json!({ "do": "wait" })).json()["turn"], 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_idle_game_lets_go_of_its_old_worlds_workers() {
+    use std::{
+        process::Command,
+        time::{Duration, Instant},
+    };
+
+    let user = inn();
+    let served = user.serve("inn.lua");
+    let (game, _) = served.client.begin(json!({}));
+    let moved = served.client.ask(&game, json!({ "do": "move", "action": "chop" })).json();
+    let server = served.running.id().to_string();
+    let has_worker =
+        || Command::new("pgrep").args(["-P", &server]).output().unwrap().status.success();
+    assert!(has_worker());
+
+    user.write("inn.lua", format!("{INN}\n-- Saved again.\n"));
+    let began = Instant::now();
+    while has_worker() {
+        assert!(began.elapsed() < Duration::from_secs(60), "the worker is still there");
+        thread::sleep(Duration::from_millis(100));
+    }
+    assert_eq!(served.client.ask(&game, json!({ "do": "turn" })).json()["text"], moved["text"]);
 }
 
 #[test]

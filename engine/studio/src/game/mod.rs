@@ -2,6 +2,7 @@
 
 mod play;
 mod quest;
+mod seat;
 mod tables;
 mod tell;
 
@@ -10,6 +11,7 @@ use axum::{
     extract::State,
     routing::{get, post},
 };
+pub use seat::tend;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use storyloom_runtime::{Gap, Params, parse_seconds};

@@ -10,22 +10,16 @@ use axum::{
 use serde::{Deserialize, Serialize};
 use storyloom_play::{
     Game, Save, Stage,
-    protocol::{self, Reply, Request, View},
+    protocol::{Reply, Request, View},
 };
 use tokio::sync::Mutex;
 
+use super::seat::Seat;
 use crate::{
     live::{Edition, Offered},
     reply::{Refusal, Result, Sent, blocking},
     studio::Shared,
 };
-
-pub struct Seat {
-    game: Game,
-    generator: String,
-    /// The last edition that the game has been tried in.
-    edition: u64,
-}
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -68,7 +62,7 @@ pub async fn begin(
         Ok((Reply::Turn(View::new(&game, lapse)?), game))
     });
     let ((reply, game), _) = opened.await?;
-    let seat = Seat { game, generator: offered.id.clone(), edition: edition.number };
+    let seat = Seat::new(game, offered.id.clone(), edition.number);
     let game = studio.games.add(Arc::new(Mutex::new(seat)), Instant::now())?;
     Ok((StatusCode::CREATED, Json(Opened { game, reply })))
 }
@@ -82,15 +76,13 @@ pub async fn answer(
     let mut seat = studio.games.get(&id, Instant::now())?.lock_owned().await;
     let edition = studio.live.edition();
     let offered = edition.generator(Some(&seat.generator))?;
-    let is_stale = seat.edition != edition.number;
-    if !is_stale && !may_plan(&request) {
-        return blocking(move || Ok(Json(protocol::answer(&mut seat.game, &request)))).await;
+    if seat.is_current(&edition) && !may_plan(&request) {
+        return blocking(move || Ok(Json(seat.answer(&request)))).await;
     }
     let (stage, number) = (stage(&edition, &offered).await?, edition.number);
     let replied = offered.playing.take_turn(edition.params(), move |_| {
-        seat.edition = number;
-        let news = is_stale.then(|| reload(&mut seat.game, &stage, &request)).flatten();
-        Ok(news.unwrap_or_else(|| protocol::answer(&mut seat.game, &request)))
+        let news = seat.follow(&stage, number, &request);
+        Ok(news.unwrap_or_else(|| seat.answer(&request)))
     });
     Ok(Json(replied.await?.0))
 }
@@ -103,16 +95,6 @@ pub async fn end(State(studio): State<Shared>, Path(id): Path<String>) -> Result
 fn may_plan(request: &Request) -> bool {
     use Request::{Facts, Look, Save, Story, Turn, Undo, Why};
     !matches!(request, Turn {} | Undo {} | Look { .. } | Facts {} | Why { .. } | Story {} | Save {})
-}
-
-/// Moves a game to its edited world. What comes back is to be said in place of the request's
-/// answer: always to `turn`, and to any other unless the player's place was kept.
-fn reload(game: &mut Game, stage: &Arc<Stage>, request: &Request) -> Option<Reply> {
-    match game.reload(stage).and_then(|lapse| View::new(game, lapse)) {
-        Ok(View { lapse: None, .. }) if *request != (Request::Turn {}) => None,
-        Ok(view) => Some(Reply::Reloaded(view)),
-        Err(error) => Some(Reply::NotReloaded { message: error.to_string() }),
-    }
 }
 
 async fn stage(edition: &Edition, offered: &Arc<Offered>) -> Result<Arc<Stage>> {

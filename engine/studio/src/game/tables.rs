@@ -8,7 +8,7 @@ use std::{
 
 use axum::http::StatusCode;
 
-use super::play::Seat;
+use super::seat::Seat;
 use crate::{
     folder::random_name,
     reply::{Refusal, Result},
@@ -49,6 +49,11 @@ impl<T: Clone> Tables<T> {
         self.current(now).remove(id).map(|(game, _)| game).ok_or_else(gone)
     }
 
+    /// The games that are still wanted. The others are forgotten.
+    pub(super) fn all(&self, now: Instant) -> Vec<T> {
+        self.current(now).values().map(|(game, _)| game.clone()).collect()
+    }
+
     fn current(&self, now: Instant) -> MutexGuard<'_, HashMap<String, (T, Instant)>> {
         let mut games = self.games.lock().unwrap_or_else(PoisonError::into_inner);
         games.retain(|_, (_, used)| now.duration_since(*used) < self.idle);
@@ -75,5 +80,6 @@ mod tests {
         tables.add("third", at(10)).unwrap();
         assert_eq!(tables.get(&idle, at(10)).unwrap_err().status, 404);
         assert_eq!(tables.get(&played, at(18)).unwrap(), "played");
+        assert_eq!(tables.all(at(20)), ["played"]);
     }
 }
