@@ -11,6 +11,7 @@ use storyloom_runtime::{
     Params, Result, Settings, parse_seconds,
 };
 use storyloom_script::Options;
+use storyloom_story::Rules;
 use storyloom_text::{Corpus, Encoding, Format, Layout, Separator, read_standard_input, read_text};
 
 use crate::commands::worker::workers;
@@ -133,6 +134,17 @@ impl Calling {
     pub fn params(&self, engine: &Engine) -> Params {
         Params { options: self.options(), ..engine.params() }
     }
+}
+
+/// For a command that takes a world.
+#[derive(Args)]
+pub struct Framing {
+    /// The problem file of a PDDL domain
+    #[arg(long, value_name = "FILE", requires = "world")]
+    pub problem: Option<PathBuf>,
+    /// What counts as a story: causal, intentional or conflict [default: the world's]
+    #[arg(long, value_name = "R", requires = "world")]
+    pub rules: Option<Rules>,
 }
 
 /// For a command that writes or reads a world's prose.

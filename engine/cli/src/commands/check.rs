@@ -10,11 +10,11 @@ use storyloom_author::{
 };
 use storyloom_play::Game;
 use storyloom_runtime::{Engine, Error, Observer, Result, Settings, parse_seconds};
-use storyloom_story::{Problem, Problems, Rules};
+use storyloom_story::{Problem, Problems};
 
 use crate::{
     console::Console,
-    flags::{Budget, Reading, Shaping, Wording},
+    flags::{Budget, Framing, Reading, Shaping, Wording},
     record::{self, DiagnosisRecord, ProblemRecord},
     report,
 };
@@ -24,15 +24,11 @@ use crate::{
 pub struct Args {
     /// A Lua file, a PDDL domain, or the name of a bundled world
     world: PathBuf,
-    /// The problem file of a PDDL domain
-    #[arg(long, value_name = "FILE")]
-    problem: Option<PathBuf>,
+    #[command(flatten)]
+    framing: Framing,
     /// Stories to judge: prose, the output of `tell --json`, or a Glaive solution file
     #[arg(long, value_name = "FILE")]
     story: Option<PathBuf>,
-    /// What counts as a story: causal, intentional or conflict [default: the world's]
-    #[arg(long, value_name = "R")]
-    rules: Option<Rules>,
     #[command(flatten)]
     shaping: Shaping,
     #[command(flatten)]
@@ -132,7 +128,7 @@ pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
 /// Judges the stories that come with a world, or else reviews and tests the world.
 fn check(args: &Args, found: &mut Findings, console: &Arc<Console>) -> Result<()> {
     let flags = Settings {
-        rules: args.rules,
+        rules: args.framing.rules,
         style: args.wording.style.clone(),
         time_limit: args.time_limit,
         seed: args.testing.seed,
@@ -141,7 +137,7 @@ fn check(args: &Args, found: &mut Findings, console: &Arc<Console>) -> Result<()
     let engine = Engine::new(storyloom_bundle::BUNDLE, flags.load(Some(&args.world))?);
     let world = args
         .wording
-        .world(&engine, &args.world, args.problem.as_deref(), &console.sandbox())
+        .world(&engine, &args.world, args.framing.problem.as_deref(), &console.sandbox())
         .world?;
     engine.style(None, &console.sandbox(), &mut Default::default())?;
     let world = args.shaping.constraints().apply(world)?;

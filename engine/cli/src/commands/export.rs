@@ -8,11 +8,10 @@ use std::{
 use storyloom_author::export::{Export, Format, Shape};
 use storyloom_runtime::{Engine, Error, Observer, Params, Result, Settings, replace_file};
 use storyloom_script::Sources;
-use storyloom_story::Rules;
 
 use crate::{
     console::Console,
-    flags::{self, Budget, Calling, Choosing, Wording},
+    flags::{self, Budget, Calling, Choosing, Framing, Wording},
     watch,
 };
 
@@ -44,12 +43,8 @@ pub struct Args {
     /// The ending of the one story [default: the best that can be reached]
     #[arg(long, value_name = "NAME", conflicts_with = "story")]
     ending: Option<String>,
-    /// The problem file of a PDDL domain
-    #[arg(long, value_name = "FILE")]
-    problem: Option<PathBuf>,
-    /// What counts as a story: causal, intentional or conflict [default: the world's]
-    #[arg(long, value_name = "R")]
-    rules: Option<Rules>,
+    #[command(flatten)]
+    framing: Framing,
     #[command(flatten)]
     wording: Wording,
     #[command(flatten)]
@@ -61,11 +56,12 @@ pub struct Args {
 pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
     let format = args.format()?;
     let (generator, style) = (args.choosing.generator.clone(), args.wording.style.clone());
-    let flags = Settings { generator, style, rules: args.rules, ..args.calling.settings() };
+    let flags = Settings { generator, style, rules: args.framing.rules, ..args.calling.settings() };
     let mut engine = Engine::new(storyloom_bundle::BUNDLE, Settings::default());
     let (mut sources, sandbox) = (Sources::default(), console.sandbox());
     watch::configure(&mut engine, Some(&args.world), &flags, &mut sources)?;
-    let opened = args.wording.world(&engine, &args.world, args.problem.as_deref(), &sandbox);
+    let opened =
+        args.wording.world(&engine, &args.world, args.framing.problem.as_deref(), &sandbox);
     sources.extend(opened.sources);
     let world = Arc::new(opened.world?);
     let style = engine.style(None, &sandbox, &mut sources)?;

@@ -5,11 +5,10 @@ use std::{path::PathBuf, sync::Arc};
 use serde::Serialize;
 use storyloom_quest::{Answer, Category, Miss, NodeId, Quest, Question, Selection};
 use storyloom_runtime::{Engine, Error, Observer, Result, Settings, Tell, quest_of};
-use storyloom_story::Rules;
 
 use crate::{
     console::Console,
-    flags::{self, Calling, Choosing, Wording},
+    flags::{self, Calling, Choosing, Framing, Wording},
 };
 
 /// How many questions a message lists.
@@ -20,15 +19,11 @@ const MOST_OFFERED: usize = 10;
 pub struct Args {
     /// A Lua file, a PDDL domain, the name of a bundled world, or a structure in a .toml file
     world: PathBuf,
-    /// The problem file of a PDDL domain
-    #[arg(long, value_name = "FILE")]
-    problem: Option<PathBuf>,
+    #[command(flatten)]
+    framing: Framing,
     /// The story to ask about, as `check` reads it [default: the one that `tell` gives]
     #[arg(long, value_name = "FILE", conflicts_with = "generator")]
     story: Option<PathBuf>,
-    /// What counts as a story: causal, intentional or conflict [default: the world's]
-    #[arg(long, value_name = "R")]
-    rules: Option<Rules>,
     /// Answer one question, such as "why did Aladdin slay the dragon"
     #[arg(long, short, value_name = "TEXT", conflicts_with_all = ["node", "ask"])]
     question: Option<String>,
@@ -113,10 +108,10 @@ pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
 fn open(args: &Args, console: &Arc<Console>) -> Result<Quest> {
     let generator = args.choosing.generator.clone();
     let style = args.wording.style.clone();
-    let flags = Settings { generator, style, rules: args.rules, ..args.calling.settings() };
+    let flags = Settings { generator, style, rules: args.framing.rules, ..args.calling.settings() };
     let engine = Engine::new(storyloom_bundle::BUNDLE, flags.load(Some(&args.world))?);
     if args.world.extension().is_some_and(|it| it.eq_ignore_ascii_case("toml")) {
-        if args.problem.is_some() || args.story.is_some() || args.rules.is_some() {
+        if args.framing.problem.is_some() || args.story.is_some() || args.framing.rules.is_some() {
             let cause = "a structure has no `--problem`, `--story` or `--rules`";
             return Err(Error::Usage(cause.to_owned()));
         }
@@ -124,7 +119,7 @@ fn open(args: &Args, console: &Arc<Console>) -> Result<Quest> {
     }
     let world = args
         .wording
-        .world(&engine, &args.world, args.problem.as_deref(), &console.sandbox())
+        .world(&engine, &args.world, args.framing.problem.as_deref(), &console.sandbox())
         .world?;
     let world = Arc::new(world);
     let plan = console.patiently(|| {

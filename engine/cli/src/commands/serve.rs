@@ -8,13 +8,12 @@ use std::{
 };
 
 use storyloom_runtime::{Engine, Error, Observer, Result, Settings, running_program};
-use storyloom_story::Rules;
 use storyloom_studio::{Access, Config, Server, Site, Trainer, WorldFiles, learn};
 
 use super::worker::Working;
 use crate::{
     console::Console,
-    flags::{self, Calling, Wording},
+    flags::{self, Calling, Framing, Wording},
 };
 
 #[derive(clap::Args)]
@@ -23,12 +22,8 @@ use crate::{
 pub struct Args {
     /// A Lua file, a PDDL domain, or the name of a bundled world
     world: Option<PathBuf>,
-    /// The problem file of a PDDL domain
-    #[arg(long, value_name = "FILE", requires = "world")]
-    problem: Option<PathBuf>,
-    /// What counts as a story: causal, intentional or conflict [default: the world's]
-    #[arg(long, value_name = "R", requires = "world")]
-    rules: Option<Rules>,
+    #[command(flatten)]
+    framing: Framing,
     #[command(flatten)]
     wording: Wording,
     /// A model's folder, or the name of a plugin that needs no model; may be repeated
@@ -83,7 +78,7 @@ pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
         flags,
         world: args.world.clone().map(|name| WorldFiles {
             name,
-            problem: args.problem.clone(),
+            problem: args.framing.problem.clone(),
             words: args.wording.words.clone(),
         }),
         generators: args.generator.clone(),
@@ -117,7 +112,7 @@ fn engine(flags: Settings, args: &Args) -> Result<Engine> {
 /// An option that names no plugin is the one study's, or with no study the one generator's.
 fn flags(args: &Args) -> Result<Settings> {
     let style = args.wording.style.clone();
-    let mut flags = Settings { style, rules: args.rules, ..args.calling.settings() };
+    let mut flags = Settings { style, rules: args.framing.rules, ..args.calling.settings() };
     let options = args.calling.options();
     if options.is_empty() || args.study.len() == 1 {
         return Ok(flags);

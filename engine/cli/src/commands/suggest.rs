@@ -5,11 +5,10 @@ use std::{path::PathBuf, sync::Arc};
 use serde::Serialize;
 use storyloom_runtime::{Engine, Error, Gap, Observer, Result, Settings};
 use storyloom_sdk::{Continuation, Source, Spacing};
-use storyloom_story::Rules;
 
 use crate::{
     console::Console,
-    flags::{self, After, Before, Calling, Choosing, Wording},
+    flags::{self, After, Before, Calling, Choosing, Framing, Wording},
 };
 
 #[derive(clap::Args)]
@@ -23,12 +22,8 @@ pub struct Args {
     /// For a planner, the world of the story: a Lua file, a PDDL domain, or a bundled world's name
     #[arg(long, value_name = "WORLD")]
     world: Option<PathBuf>,
-    /// The problem file of a PDDL domain
-    #[arg(long, value_name = "FILE", requires = "world")]
-    problem: Option<PathBuf>,
-    /// What counts as a story: causal, intentional or conflict [default: the world's]
-    #[arg(long, value_name = "R", requires = "world")]
-    rules: Option<Rules>,
+    #[command(flatten)]
+    framing: Framing,
     #[command(flatten)]
     wording: Wording,
     /// How many different suggestions
@@ -57,11 +52,12 @@ pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
         return Err(Error::Usage(advice.to_owned()));
     }
     let generator = args.choosing.generator.clone();
-    let (style, rules) = (args.wording.style.clone(), args.rules);
+    let (style, rules) = (args.wording.style.clone(), args.framing.rules);
     let flags = Settings { generator, style, rules, ..args.calling.settings() };
     let engine = Engine::new(storyloom_bundle::BUNDLE, flags.load(args.world.as_deref())?);
-    let open =
-        |name| args.wording.world(&engine, name, args.problem.as_deref(), &console.sandbox()).world;
+    let open = |name| {
+        args.wording.world(&engine, name, args.framing.problem.as_deref(), &console.sandbox()).world
+    };
     let world = args.world.as_deref().map(open).transpose()?;
     let generator = engine.open(engine.settings().generator(), world.map(Arc::new))?;
     if args.world.is_some() && !generator.plans() {

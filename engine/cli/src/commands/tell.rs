@@ -3,11 +3,10 @@
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use storyloom_runtime::{Engine, Observer, Params, Result, Settings, Story, StoryRecord, Tell};
-use storyloom_story::Rules;
 
 use crate::{
     console::Console,
-    flags::{self, Calling, Choosing, Shaping, Wording},
+    flags::{self, Calling, Choosing, Framing, Shaping, Wording},
     record,
     watch::{self, Run},
 };
@@ -17,12 +16,8 @@ use crate::{
 pub struct Args {
     /// A Lua file, a PDDL domain, or the name of a bundled world
     world: Option<PathBuf>,
-    /// The problem file of a PDDL domain
-    #[arg(long, value_name = "FILE", requires = "world")]
-    problem: Option<PathBuf>,
-    /// What counts as a story: causal, intentional or conflict [default: the world's]
-    #[arg(long, value_name = "R", requires = "world")]
-    rules: Option<Rules>,
+    #[command(flatten)]
+    framing: Framing,
     /// The one ending to reach [default: the best that can be]
     #[arg(long, value_name = "NAME", requires = "world")]
     ending: Option<String>,
@@ -55,7 +50,7 @@ pub struct Args {
 pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
     let generator = args.choosing.generator.clone();
     let style = args.wording.style.clone();
-    let flags = Settings { generator, style, rules: args.rules, ..args.calling.settings() };
+    let flags = Settings { generator, style, rules: args.framing.rules, ..args.calling.settings() };
     watch::run(args.world.as_deref(), &flags, args.watch, console, |engine, run| {
         tell(args, engine, run, console)
     })
@@ -65,7 +60,8 @@ fn tell(args: &Args, engine: &Engine, run: &mut Run, console: &Arc<Console>) -> 
     args.shaping.history.iter().for_each(|file| run.sources.note(file));
     let (mut world, mut style) = (None, None);
     if let Some(name) = &args.world {
-        let opened = args.wording.world(engine, name, args.problem.as_deref(), &console.sandbox());
+        let opened =
+            args.wording.world(engine, name, args.framing.problem.as_deref(), &console.sandbox());
         run.sources.extend(opened.sources);
         let opened_style = engine.style(None, &console.sandbox(), &mut run.sources);
         world = Some(Arc::new(opened.world?));

@@ -17,11 +17,10 @@ use std::{
 use storyloom_play::{Game, Lapse, Save, Stage};
 use storyloom_runtime::{Engine, Error, Params, Result, Settings};
 use storyloom_script::{Sources, Wake};
-use storyloom_story::Rules;
 
 use crate::{
     console::Console,
-    flags::{self, Budget, Calling, Choosing, Wording},
+    flags::{self, Budget, Calling, Choosing, Framing, Wording},
     watch,
 };
 
@@ -44,12 +43,8 @@ pub struct Args {
     watch: bool,
     #[command(flatten)]
     budget: Budget,
-    /// The problem file of a PDDL domain
-    #[arg(long, value_name = "FILE")]
-    problem: Option<PathBuf>,
-    /// What counts as a story: causal, intentional or conflict [default: the world's]
-    #[arg(long, value_name = "R")]
-    rules: Option<Rules>,
+    #[command(flatten)]
+    framing: Framing,
     #[command(flatten)]
     wording: Wording,
     #[command(flatten)]
@@ -81,7 +76,7 @@ enum Input {
 
 pub fn run(args: &Args, console: &Arc<Console>) -> Result<()> {
     let (generator, style) = (args.choosing.generator.clone(), args.wording.style.clone());
-    let flags = Settings { generator, style, rules: args.rules, ..args.calling.settings() };
+    let flags = Settings { generator, style, rules: args.framing.rules, ..args.calling.settings() };
     if args.watch {
         watch::needs_file(&args.world, &flags)?;
     }
@@ -147,7 +142,8 @@ impl Args {
     ) -> Result<Arc<Stage>> {
         watch::configure(engine, Some(&self.world), flags, sources)?;
         let sandbox = console.sandbox();
-        let opened = self.wording.world(engine, &self.world, self.problem.as_deref(), &sandbox);
+        let opened =
+            self.wording.world(engine, &self.world, self.framing.problem.as_deref(), &sandbox);
         sources.extend(opened.sources);
         let style = engine.style(None, &sandbox, sources);
         let planner = engine.open(engine.settings().generator(), Some(Arc::new(opened.world?)))?;
