@@ -82,10 +82,7 @@ impl Game {
                     matches!(&other.atom, Atom::Fact(it) if world.outdoes((it, other.positive), (fact, need.positive)))
                 };
                 if !needs.iter().any(outdoes) {
-                    let fact = match machine.narrator.is_tellable(fact, need.positive) {
-                        true => machine.narrator.literal_clause(need),
-                        false => world.show_literal(need),
-                    };
+                    let fact = machine.narrator.literal_clause(need);
                     lines.push(format!("It was possible because {fact}, after {}.", machine.cite(origin)));
                     supports.push(Support { fact, event: origin.number });
                 }

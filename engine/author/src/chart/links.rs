@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use fixedbitset::FixedBitSet;
 use indexmap::IndexSet;
 use storyloom_narrate::Narrator;
-use storyloom_story::{Atom, Literal, Plan, World};
+use storyloom_story::{Literal, Plan, World};
 
 use super::{
     Link, LinkKind,
@@ -33,7 +33,7 @@ pub(super) fn between(
         let minor = ancestors[to].put(from) || parts[from] == Part::Start;
         let earlier = ancestors[from].clone();
         ancestors[to].union_with(&earlier);
-        let facts = literals.iter().map(|it| fact_text(world, narrator, it)).collect();
+        let facts = literals.iter().map(|it| narrator.literal_clause(it)).collect();
         let literals = literals.into_iter().cloned().collect();
         Link { kind: LinkKind::Cause, from, to, facts, minor, literals }
     });
@@ -48,19 +48,4 @@ pub(super) fn between(
     let mut links = Vec::from_iter(causes.chain(motives));
     links.sort_by_key(|link| link.to);
     links
-}
-
-/// The narrator's guess at a sentence suits only a fact about one thing.
-fn fact_text(world: &World, narrator: &Narrator, literal: &Literal) -> String {
-    match &literal.atom {
-        Atom::Fact(fact)
-            if !world[fact.predicate].wording.says.is_empty()
-                || fact.args.len() == 1
-                || world.bound(fact.predicate, true).is_some()
-                || narrator.is_tellable(fact, literal.positive) =>
-        {
-            narrator.literal_clause(literal)
-        }
-        _ => world.show_literal(literal),
-    }
 }
