@@ -13,6 +13,7 @@ use storyloom_story::{
 
 use crate::{
     grounding::Grounding,
+    parts,
     polish::polish,
     portfolio::{Bans, Portfolio},
     scout::Scout,
@@ -33,8 +34,7 @@ pub fn plan(
     effort: &mut Effort,
 ) -> Result<Option<(Story, usize)>, Halt> {
     let (world, rules) = (whole.validator.simulator.world(), whole.validator.rules);
-    let ending = world.ending();
-    let mut parts = conjuncts(&ending);
+    let mut parts = parts::of(&world.ending(), whole);
     let mut stride = 1;
     if tries > 0 {
         parts.shuffle(&mut portfolio.random);
@@ -68,7 +68,7 @@ pub fn plan(
 
 /// Whether a story of this world could have more than one episode.
 pub fn are_several(world: &World) -> bool {
-    conjuncts(&world.ending()).len() + moments(world) > 1
+    parts::count(world) + moments(world) > 1
 }
 
 /// The stage's story with one more episode, and how many steps were grounded for it.
@@ -101,14 +101,6 @@ fn episode(
     Ok(None)
 }
 
-/// The parts that must all hold.
-fn conjuncts(condition: &Condition) -> Vec<&Condition> {
-    match condition {
-        Condition::All(parts) => parts.iter().flat_map(conjuncts).collect(),
-        part => vec![part],
-    }
-}
-
 /// How many moments must occur.
 fn moments(world: &World) -> usize {
     let sequences = world.constraints.iter().filter(|it| matches!(it.demand, Demand::InOrder(_)));
@@ -116,7 +108,7 @@ fn moments(world: &World) -> usize {
 }
 
 /// The world in which only the first few moments must occur and these parts of the ending hold.
-fn so_far(world: &World, mut moments: usize, ending: &[&Condition], is_last: bool) -> World {
+fn so_far(world: &World, mut moments: usize, ending: &[Condition], is_last: bool) -> World {
     let mut demands = Vec::new();
     for Constraint { demand, .. } in &world.constraints {
         match demand {
@@ -136,6 +128,6 @@ fn so_far(world: &World, mut moments: usize, ending: &[&Condition], is_last: boo
             .into_iter()
             .map(|demand| Constraint { demand, origin: None })
             .collect(),
-        ..world.ending_in(Condition::All(ending.iter().copied().cloned().collect()))
+        ..world.ending_in(Condition::All(ending.to_vec()))
     }
 }

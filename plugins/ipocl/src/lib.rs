@@ -11,6 +11,7 @@ mod episodes;
 mod forward;
 mod grounding;
 mod no_story;
+mod parts;
 mod plan_space;
 mod planner;
 mod plugin;

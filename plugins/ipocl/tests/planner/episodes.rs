@@ -71,6 +71,15 @@ fn the_scout_follows_a_condition_on_everyone() {
 }
 
 #[test]
+fn what_is_asked_of_everyone_takes_an_episode_for_each() {
+    let world = world("(forall (?p - person ?t - thing) (imply (needs ?p ?t) (has ?p ?t)))");
+    let told = tell(&world, settings(Rules::Intentional, Search::Auto, 0)).unwrap();
+    assert_eq!(told.story.steps.len(), 3 * 11);
+    // No cast had more than one errand's people and places.
+    assert!(told.ground_steps < 5_000, "{}", told.ground_steps);
+}
+
+#[test]
 fn episodes_keep_the_authors_order() {
     let mut world = world(ENDING);
     let order = world.parse_moments("(has p2 t2) (lament p0) (has p1 t1)").unwrap();
