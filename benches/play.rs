@@ -7,15 +7,16 @@ mod common;
 
 use std::{
     fs,
-    io::{BufRead, BufReader, Read, Write},
+    io::Write,
     path::{Path, PathBuf},
-    process::{Child, ChildStdout, Command, Stdio},
+    process::Command,
     sync::Arc,
     time::Instant,
 };
 
 use anyhow::{Context, Result, bail};
 use clap::Parser;
+use common::process::Running;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use storyloom_play::{
@@ -226,29 +227,4 @@ fn spread(mut times: Vec<f64>) -> String {
     times.sort_by(f64::total_cmp);
     let at = |percent: usize| times.get((times.len() * percent).div_ceil(100).saturating_sub(1));
     [50, 95, 100].map(|it| at(it).map_or("-".to_owned(), |ms| format!("{ms:.1}"))).join(" / ")
-}
-
-/// A command that answers in lines. Dropping it ends it.
-struct Running {
-    child: Child,
-    output: BufReader<ChildStdout>,
-}
-
-impl Running {
-    fn new(command: &mut Command) -> Result<Self> {
-        let mut child =
-            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-        let output = BufReader::new(child.stdout.take().context("no pipe")?);
-        Ok(Self { child, output })
-    }
-
-    fn line(&mut self) -> Result<String> {
-        self.output.by_ref().lines().next().context("storyloom has stopped")?.map_err(Into::into)
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        _ = self.child.kill().and_then(|()| self.child.wait());
-    }
 }

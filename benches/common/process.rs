@@ -2,7 +2,8 @@
 
 use std::{
     fs,
-    process::{Command, ExitStatus, Stdio},
+    io::{BufRead, BufReader, Read},
+    process::{Child, ChildStdout, Command, ExitStatus, Stdio},
     thread,
     time::{Duration, Instant},
 };
@@ -30,9 +31,14 @@ pub fn run(command: &mut Command) -> Result<Finished> {
 
 /// Runs a command, and kills it at the `deadline` if there is one.
 pub fn measure(command: &mut Command, deadline: Option<Duration>) -> Result<Finished> {
+    measure_fed(command.stdin(Stdio::null()), deadline)
+}
+
+/// The same for a command that has been given its input.
+pub fn measure_fed(command: &mut Command, deadline: Option<Duration>) -> Result<Finished> {
     // A file, since a pipe that nobody reads would block the process.
     let out = NamedTempFile::new()?;
-    command.stdin(Stdio::null()).stdout(out.reopen()?);
+    command.stdout(out.reopen()?);
 
     let start = Instant::now();
     let mut child = command.spawn().with_context(|| format!("cannot run {command:?}"))?;
@@ -53,4 +59,29 @@ pub fn measure(command: &mut Command, deadline: Option<Duration>) -> Result<Fini
         status: (!is_killed).then_some(ended.status),
         out: fs::read_to_string(out)?,
     })
+}
+
+/// A command that answers in lines. Dropping it ends it.
+pub struct Running {
+    pub child: Child,
+    output: BufReader<ChildStdout>,
+}
+
+impl Running {
+    pub fn new(command: &mut Command) -> Result<Self> {
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let output = BufReader::new(child.stdout.take().context("no pipe")?);
+        Ok(Self { child, output })
+    }
+
+    pub fn line(&mut self) -> Result<String> {
+        self.output.by_ref().lines().next().context("storyloom has stopped")?.map_err(Into::into)
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.child.kill().and_then(|()| self.child.wait());
+    }
 }

@@ -1,6 +1,7 @@
 //! Benchmarks retrieval: its speed beside bm25s's, and the quality of its suggestions.
 #![forbid(unsafe_code)]
 
+#[allow(dead_code, reason = "each benchmark uses a part")]
 #[path = "../common/mod.rs"]
 mod common;
 mod corpus;

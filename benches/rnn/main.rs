@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 mod agreement;
+#[allow(dead_code, reason = "each benchmark uses a part")]
 #[path = "../common/mod.rs"]
 mod common;
 mod host;
