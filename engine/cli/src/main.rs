@@ -29,7 +29,7 @@ enum Command {
     Check(check::Args),
     /// Play one character of a world, while the others act on their own motives
     Play(commands::play::Args),
-    /// Write a world's stories as JSON, or as a branching story in ink or Twee
+    /// Write a world's stories as JSON, a branching story in ink or Twee, or a plan as SVG or DOT
     Export(commands::export::Args),
     /// List a story's QUEST questions and answers, answer one, or draw its structure
     Quest(quest::Args),
