@@ -121,6 +121,7 @@
 ---@field says? string|Formula|(string|Formula)[] Templates, of which any may stand under `when(...)`
 ---@field reads? Templates Other ways to put `says`, which are understood and never written
 ---@field with? Argument|Argument[] Others who take part: they must be `able`, and need no motive
+---@field secret? true|Formulas Keeps it from the player of a game: always, or if this holds before and after it
 ---@field weight? number How common it is, against 1 for an ordinary action
 ---@field tags? Tags
 

@@ -221,3 +221,26 @@ fn no_action_in_one_of_glaives_solutions_is_warned_of() {
         }
     }
 }
+
+const BECALMED: &str =
+    "local Sailor = kind 'Sailor' local who, oona = Sailor 'who', Sailor.named 'Oona'
+    local rowed, wind = fact 'rowed' {}, fact 'wind' { aims = '[find] a wind' }
+    action 'row' { who, by = who, makes = rowed }
+    happening 'breeze' { needs = rowed, makes = wind }
+    start { wants(oona, wind) } ending { wind }";
+
+#[test]
+fn a_goal_that_only_a_happening_reaches_is_warned_of() {
+    let user = User::new();
+    let rowing = BECALMED.replace("start {", "start { wants(oona, rowed),");
+    user.write("ship.lua", rowing);
+    let warning = "Oona wants \"wind\", which is no motive, since no step that Oona can take";
+    user.run("check ship.lua").exits(0).says(warning);
+}
+
+#[test]
+fn a_fact_with_no_arguments_and_no_words_goes_by_its_name() {
+    let user = User::new();
+    user.write("ship.lua", BECALMED);
+    user.run("tell ship.lua").exits(3).says("the ending needs \"wind\"");
+}

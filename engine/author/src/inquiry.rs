@@ -6,7 +6,7 @@ use storyloom_runtime::{
     Continuation, Engine, Error, Gap, Generator, History, Observer, Params, Result, Settings,
     Story, Tell,
 };
-use storyloom_story::{Effort, Halt, Problem, Rules, World, ground::Simulator};
+use storyloom_story::{Effort, Halt, Problem, Rules, World};
 
 use crate::{
     Cause, Diagnosis, Verdict,
@@ -190,11 +190,8 @@ fn survey(
     rules: Rules,
     effort: &mut Effort,
 ) -> std::result::Result<(Vec<Problem>, Option<Diagnosis>), Halt> {
-    let simulator = Simulator::new(world)?;
-    let start = simulator.start().clone();
-    let passed = simulator.monitor().begin(&start);
-    let outlook = Outlook::new(simulator, start, rules, effort)?;
-    let proof = match passed {
+    let outlook = Outlook::at_start(world, rules, effort)?;
+    let proof = match outlook.simulator.monitor().begin(&outlook.start) {
         Ok(passed) => disprove_in(&outlook, &passed, 0, effort)?,
         Err(_) => disprove(world, rules, &[], effort)?,
     };

@@ -7,13 +7,14 @@ use std::{
 
 use storyloom_runtime::{Error, Generator, History, Observer, Params, Result, Tell};
 use storyloom_story::{
-    Condition, Constraint, Demand, Ending, Event, Origin, Plan, Problem, Rules, Step, Validator,
-    World,
+    Condition, Constraint, Demand, Effort, Ending, Event, Origin, Plan, Problem, Rules, Step,
+    Validator, World,
 };
 
 use crate::{
     Cause, Diagnosis, Verdict,
-    outlook::Conjunct,
+    outlook::{Conjunct, Outlook},
+    warnings::futile_goals,
     words::{LISTED, Words, shared, steps},
 };
 
@@ -232,6 +233,10 @@ impl<'a> Probes<'a> {
                 }
             }
         }
+        let stop = || self.asking.observer.cancelled();
+        let outlook = Outlook::at_start(&self.world, self.rules, &mut Effort::new(&stop));
+        let futile = outlook.map(|it| futile_goals(&it, &self.words)).unwrap_or_default();
+        self.diagnosis.notes.extend(futile.into_iter().take(LISTED));
         Ok(())
     }
 
@@ -257,7 +262,10 @@ impl<'a> Probes<'a> {
                 false => Condition::Not(Box::new(it.condition.clone())),
             });
             let easier = self.world.ending_in(Condition::All(others.collect()));
-            if let Some(plan) = self.story(&easier, self.rules)? {
+            // That nothing need happen without the one part that is new is no news.
+            if let Some(plan) = self.story(&easier, self.rules)?
+                && real(&plan).count() > self.asking.history.len()
+            {
                 let words = self.words.facts(&[*part]).unwrap_or(format!("its part {}", index + 1));
                 let origin = match part.condition {
                     Condition::Atom(_, origin) => origin.clone(),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use storyloom_story::{
     ActionId, Atom, AtomPattern, Condition, Effect, Effort, Ending, GoalPattern, Halt, Moment,
-    NumberId, Origin, Problem, Rules, StepPattern, ThingId, Value, World, ground::Simulator,
+    NumberId, Origin, Problem, Rules, StepPattern, ThingId, Value, World,
 };
 
 use crate::{
@@ -17,17 +17,17 @@ use crate::{
 /// The work allowed for each sort of warning.
 const WARNING: u64 = 20_000_000;
 
-/// Each action that can never happen, ending that can never come, character with no possible motive and fact that nothing
-/// reads, in the order of their lines. Each is proven, so a large world may get fewer than its due.
+/// Each action that can never happen, ending that can never come, character with no possible
+/// motive, goal that moves nobody and fact that nothing reads, in the order of their lines. Each is
+/// proven, so a large world may get fewer than its due.
 pub fn warnings(world: &World, rules: Rules, effort: &mut Effort) -> Result<Vec<Problem>, Halt> {
-    let simulator = Simulator::new(world)?;
-    let start = simulator.start().clone();
-    warnings_in(&Outlook::new(simulator, start, rules, effort)?, effort)
+    warnings_in(&Outlook::at_start(world, rules, effort)?, effort)
 }
 
 /// The same, given the outlook from the start.
 pub(crate) fn warnings_in(outlook: &Outlook, effort: &mut Effort) -> Result<Vec<Problem>, Halt> {
     let (words, mut found) = (Words::new(outlook.world), unread_facts(outlook.world));
+    found.extend(futile_goals(outlook, &words));
     if let Some(view) = outlook.view(Level::Possible, effort)? {
         effort.within(WARNING, |it| dead_actions(outlook, &view, &words, &mut found, it))?;
         effort.within(WARNING, |it| dead_endings(outlook, &view, &words, &mut found, it))?;
@@ -135,6 +135,33 @@ fn idle_characters(
     Ok(())
 }
 
+/// The goals of the start that can come true, but by no step of those who hold them. Such a goal
+/// looks like a motive and is none.
+pub(crate) fn futile_goals(outlook: &Outlook, words: &Words) -> Vec<Problem> {
+    let Outlook { world, simulator, start, .. } = outlook;
+    let Some(grounded) = outlook.grounded.as_ref().filter(|_| outlook.rules != Rules::Causal)
+    else {
+        return Vec::new();
+    };
+    let reach = grounded.reach(Level::Possible);
+    let futile = simulator.minds().intentions().iter().filter(|it| {
+        start.holds(it.lit)
+            && !start.holds_all(&it.goal)
+            && it.goal.iter().all(|&lit| reach.allows(lit))
+            && grounded.motives.aim_of(it.lit).is_none()
+            && Some(it.actor) != world.player
+    });
+    let warnings = futile.filter_map(|it| {
+        let Atom::Intends { goal, .. } = simulator.literal(it.lit).atom else { return None };
+        let (who, goal) = (words.thing(it.actor), words.goal(&goal));
+        let message = format!(
+            "{who} wants {goal}, which is no motive, since no step that {who} can take makes it true"
+        );
+        Some(Problem::at(&world[it.actor].origin, message))
+    });
+    warnings.collect()
+}
+
 fn unread_facts(world: &World) -> Vec<Problem> {
     let mut read = Read { world, facts: vec![false; world.predicates.len()] };
     read.effects(&world.start);
@@ -146,8 +173,7 @@ fn unread_facts(world: &World) -> Vec<Problem> {
         read.condition(needs);
         read.effects(makes);
     }
-    let cases = world.actions.iter().flat_map(|it| &it.wording.cases);
-    cases.for_each(|case| read.condition(&case.condition));
+    world.actions.iter().flat_map(|it| it.wording.conditions()).for_each(|it| read.condition(it));
     let demanded = world.constraints.iter().flat_map(|it| it.demand.moments()).map(Moment::as_ref);
     for moment in demanded.chain(world.assertions.iter().flat_map(|it| it.moments())) {
         match moment {

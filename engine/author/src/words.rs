@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use storyloom_narrate::{Glossary, Mention};
 use storyloom_story::{
     Action, Atom, Condition, Demand, Domain, Fact, Goal, KindId, Literal, Moment, Param, Predicate,
-    Step, StepPattern, ThingId, Value, Wording, World, ground::Extents,
+    Step, StepPattern, ThingId, Value, World, ground::Extents,
 };
 
 use crate::outlook::{Conjunct, Lack, Pattern, Range, Relation};
@@ -49,7 +49,8 @@ impl<'w> Words<'w> {
             && let Predicate { name, params, wording, .. } = &self.world[predicate]
             && params.is_empty()
             && self.world.bound(predicate, true).is_none()
-            && *wording == Wording::default()
+            && wording.says.is_empty()
+            && (pattern.positive || wording.says_not.is_empty())
         {
             return quoted(if pattern.positive { name.clone() } else { format!("not {name}") });
         }

@@ -39,7 +39,9 @@ impl Narrator<'_> {
         let speeches = discourse::instalment(fabula, self.style, place);
         let mut realiser =
             self.realiser(plan, self.style.voice, Some(place.seed)).resumed(place.known);
-        realiser.remark_on_nothing();
+        if !place.is_last {
+            realiser.remark_on_nothing();
+        }
         realiser.instalment(&speeches)
     }
 

@@ -16,6 +16,7 @@ mod look;
 mod moves;
 pub mod protocol;
 mod save;
+mod secrets;
 mod stage;
 mod telling;
 mod turn;

@@ -140,6 +140,8 @@ pub struct EventRecord {
     pub actors: Vec<String>,
     /// Whose choice it was.
     pub cause: Cause,
+    /// Whether it is kept from the player.
+    pub secret: bool,
     /// The sentence that tells it.
     pub text: String,
     /// The facts and intentions that it changed, and the new value of each number.
@@ -273,6 +275,7 @@ impl EventRecord {
             args: args.unwrap_or_default(),
             actors: event.actors.iter().map(|&actor| world[actor].name.clone()).collect(),
             cause: event.cause,
+            secret: event.secret,
             text: event.text.clone(),
             changes: game.show_changes(event),
             tags: step.map(|step| world.tags_of(step)).unwrap_or_default(),

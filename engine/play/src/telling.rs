@@ -12,10 +12,21 @@ use crate::{Deed, Event, stage::Machine, turn::Draft};
 /// What the player has been told.
 #[derive(Clone, Debug)]
 pub(crate) struct Audience {
+    player: ThingId,
     /// The things that have been introduced.
     pub known: Arc<[ThingId]>,
-    /// The atoms whose truth it knows. It hears of every change, so it never has to forget one.
+    /// The atoms whose truth it knows.
     heard: State,
+}
+
+/// Events of one turn that are told together, since no secret one comes between them.
+struct Stretch<'a> {
+    before: &'a State,
+    events: &'a [Event],
+    /// Those of the turn before.
+    recent: &'a [Event],
+    /// The ending that holds after them.
+    ending: Option<usize>,
 }
 
 impl Machine<'_> {
@@ -23,41 +34,93 @@ impl Machine<'_> {
     pub(crate) fn open(&mut self, player: ThingId, seed: u64) -> (String, Audience) {
         let around = self.around(player, self.simulator.start());
         let (narration, known) = self.narrator.open(&around, seed);
-        let mut audience = Audience { known: known.into(), heard: self.obvious.clone() };
+        let mut audience = Audience { player, known: known.into(), heard: self.obvious.clone() };
         self.hear(&mut audience, &around);
         (narration.text(), audience)
     }
 
     /// Tells a turn, and gives each of its events its sentence.
     pub(crate) fn tell(&mut self, draft: &mut Draft, seed: u64) -> (String, Audience) {
-        let mut audience = draft.previous.audience.clone();
-        let (narration, known) = match &draft.events[..] {
-            [event @ Event { deed: Deed::Set(_), .. }] => {
-                let news = Vec::from_iter(
-                    event.changes.iter().filter(|it| self.is_news(it, event)).cloned(),
-                );
-                self.narrator.describe(&news, &audience.known, None, Some(seed))
+        let (previous, last) = (&draft.previous, draft.events.last().map(|it| it.number));
+        let (mut audience, recent) = (previous.audience.clone(), &previous.events[..]);
+        let (mut before, mut told) = (previous.position.state.clone(), Vec::new());
+        for events in draft.events.chunk_by_mut(|a, b| a.secret == b.secret) {
+            let end = &events[events.len() - 1];
+            let (after, is_last) = (end.position.state.clone(), Some(end.number) == last);
+            let ending = draft.ending.filter(|_| is_last);
+            match events {
+                [Event { secret: true, .. }, ..] => self.withhold(events, &mut audience),
+                [event @ Event { deed: Deed::Set(_), .. }] => {
+                    event.text = self.announce(event, &mut audience, seed).text();
+                    told.push(event.text.clone());
+                    if ending.is_some() {
+                        let close = Stretch { before: &after, events: &[], recent, ending };
+                        told.push(self.narrate(&close, &mut audience, seed).text());
+                    }
+                }
+                _ => {
+                    let stretch = Stretch { before: &before, events, recent, ending };
+                    let narration = self.narrate(&stretch, &mut audience, seed);
+                    for (index, event) in events.iter_mut().enumerate() {
+                        let own = narration.sentences.iter().find(|it| it.steps.contains(&index));
+                        event.text = own.map(|it| it.text.clone()).unwrap_or_default();
+                    }
+                    told.push(narration.text());
+                }
             }
-            _ => {
-                let plan = self.instalment(draft);
-                let has_heard = |literal: &Literal| {
-                    let affirmed = Literal { atom: literal.atom.clone(), positive: true };
-                    self.is_true(&affirmed, &audience.heard)
-                };
-                let (known, is_last) = (&audience.known, draft.ending.is_some());
-                self.narrator
-                    .instalment(&plan, &Instalment { known, has_heard: &has_heard, is_last, seed })
-            }
-        };
+            before = after;
+        }
+        // A turn of secrets reads like an empty one.
+        if told.is_empty() {
+            let nothing = Stretch { before: &before, events: &[], recent, ending: None };
+            told.push(self.narrate(&nothing, &mut audience, seed).text());
+        }
+        told.retain(|it| !it.is_empty());
+        (told.join(" "), audience)
+    }
+
+    fn narrate(&mut self, stretch: &Stretch, audience: &mut Audience, seed: u64) -> Narration {
+        let mut plan = self.instalment(stretch);
+        plan.frames.retain(|it| it.actor == audience.player || !self.is_telltale(&it.goal));
+        let has_heard = |literal: &Literal| self.is_true(&affirmed(literal), &audience.heard);
+        let (known, is_last) = (&audience.known, stretch.ending.is_some());
+        let place = Instalment { known, has_heard: &has_heard, is_last, seed };
+        let told = self.narrator.instalment(&plan, &place);
+        self.listen(audience, told, stretch.events)
+    }
+
+    /// States what the game has set.
+    fn announce(&mut self, event: &Event, audience: &mut Audience, seed: u64) -> Narration {
+        let news =
+            Vec::from_iter(event.changes.iter().filter(|it| self.is_news(it, event)).cloned());
+        let told = self.narrator.describe(&news, &audience.known, None, Some(seed));
+        self.listen(audience, told, std::slice::from_ref(event))
+    }
+
+    /// What secret events change is news again, when a step that is told comes to rest on it.
+    fn withhold(&mut self, events: &mut [Event], audience: &mut Audience) {
+        for event in events {
+            event.text = self.sentence(event);
+            event
+                .changes
+                .iter()
+                .for_each(|it| audience.heard.set(!self.simulator.lit(affirmed(it))));
+        }
+    }
+
+    /// Notes all that the audience learns from the telling of some events.
+    fn listen(
+        &mut self,
+        audience: &mut Audience,
+        (narration, known): (Narration, Vec<ThingId>),
+        events: &[Event],
+    ) -> Narration {
         if known.len() > audience.known.len() {
             audience.known = known.into();
         }
-        narration.sentences.iter().for_each(|it| self.hear(&mut audience, &it.facts));
-        for (index, event) in draft.events.iter_mut().enumerate() {
-            self.hear(&mut audience, &event.changes);
-            event.text = sentence_of(&narration, index, event);
-        }
-        (narration.text(), audience)
+        narration.sentences.iter().for_each(|it| self.hear(audience, &it.facts));
+        events.iter().for_each(|it| self.hear(audience, &it.changes));
+        narration
     }
 
     /// A step as the narrator takes it, outside any story.
@@ -74,9 +137,7 @@ impl Machine<'_> {
     }
 
     fn hear(&mut self, audience: &mut Audience, literals: &[Literal]) {
-        for Literal { atom, .. } in literals {
-            audience.heard.set(self.simulator.lit(Literal { atom: atom.clone(), positive: true }));
-        }
+        literals.iter().for_each(|it| audience.heard.set(self.simulator.lit(affirmed(it))));
     }
 
     /// Whether a change is worth telling. That one value of a fact has gone goes without saying
@@ -100,15 +161,15 @@ impl Machine<'_> {
             && !event.changes.iter().any(supersedes)
     }
 
-    /// A turn's events as a plan of their own, in which every change matters.
-    fn instalment(&self, draft: &Draft) -> Plan {
-        let start = self.changes(&draft.previous.position.state, &State::default());
+    /// A stretch as a plan of its own, in which every change matters.
+    fn instalment(&self, stretch: &Stretch) -> Plan {
+        let start = self.changes(stretch.before, &State::default());
         let (events, links, frames, orderings) = Default::default();
         let mut plan = Plan { start, events, links, frames, orderings };
         let source = |literal: &Literal, before: usize| {
-            draft.events[..before].iter().rposition(|it| it.changes.contains(literal))
+            stretch.events[..before].iter().rposition(|it| it.changes.contains(literal))
         };
-        for (index, event) in draft.events.iter().enumerate() {
+        for (index, event) in stretch.events.iter().enumerate() {
             let Deed::Step(step) = &event.deed else { continue };
             let (needs, to) = (self.literals(event.needs.iter().copied()), Some(index));
             for need in &needs {
@@ -130,7 +191,7 @@ impl Machine<'_> {
             for reason in &event.reasons {
                 // A purpose that was told a moment ago is still in mind.
                 let intention = reason.intention();
-                let is_recent = draft.previous.events.iter().any(|it| {
+                let is_recent = stretch.recent.iter().filter(|it| !it.secret).any(|it| {
                     it.changes.contains(&intention)
                         || it.reasons.iter().any(|it| it.intention() == intention)
                 });
@@ -153,12 +214,14 @@ impl Machine<'_> {
                 branch: None,
             });
         }
-        if let Some(ending) = draft.ending {
-            let (mut needs, state) = (Vec::new(), &draft.position.state);
+        if let Some(ending) = stretch.ending {
+            let last = stretch.events.last();
+            let (mut needs, state) =
+                (Vec::new(), last.map_or(stretch.before, |it| &it.position.state));
             self.endings[ending].needs(state, &mut needs);
             for literal in self.literals(needs) {
                 // The narrator asks only whether the story has brought it about.
-                let is_new = !self.is_true(&literal, self.simulator.start());
+                let is_new = last.is_some() && !self.is_true(&literal, self.simulator.start());
                 let from = is_new.then(|| source(&literal, plan.events.len()).unwrap_or(0));
                 plan.links.push(CausalLink { from, to: None, literal });
             }
@@ -167,13 +230,6 @@ impl Machine<'_> {
     }
 }
 
-fn sentence_of(narration: &Narration, index: usize, event: &Event) -> String {
-    let mut sentences = narration.sentences.iter();
-    match event.deed {
-        Deed::Set(_) => narration.text(),
-        Deed::Step(_) => sentences
-            .find(|it| it.steps.contains(&index))
-            .map(|it| it.text.clone())
-            .unwrap_or_default(),
-    }
+fn affirmed(literal: &Literal) -> Literal {
+    Literal { atom: literal.atom.clone(), positive: true }
 }

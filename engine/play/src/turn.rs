@@ -44,6 +44,8 @@ pub struct Event {
     pub actors: Vec<ThingId>,
     /// Whose choice it was.
     pub cause: Cause,
+    /// Whether it is kept from the player, and so from its turn's prose.
+    pub secret: bool,
     /// The sentence that tells it.
     pub text: String,
     /// What it made true, with the triggers that it set off.
@@ -158,12 +160,19 @@ impl Draft {
             imposed.sort();
             imposed.dedup();
         }
+        let secret = cause != Cause::Player
+            && outcome.ending.is_none()
+            && deed.step().is_some_and(|step| {
+                machine.is_secret(step, &self.position.state)
+                    && machine.is_secret(step, &outcome.scene.after)
+            });
         (self.position, self.ending) = (outcome.position(), outcome.ending);
         self.events.push(Event {
             number: self.previous.count + self.events.len() + 1,
             actors: deed.step().map(|step| machine.actors(step)).unwrap_or_default(),
             deed,
             cause,
+            secret,
             text: String::new(),
             changes,
             position: self.position.clone(),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use storyloom_runtime::{Error, Result};
 use storyloom_story::{Atom, Literal};
+use storyloom_text::english::capitalised;
 
 use crate::{Cause, Deed, Event, Game, stage::Machine};
 
@@ -56,7 +57,7 @@ impl Game {
         };
         let source = |literal: &Literal| earlier.iter().rfind(|it| it.changes.contains(literal));
         self.stage.with(|machine| {
-            let mut lines = vec![format!("{}.", machine.recall(event))];
+            let mut lines = vec![machine.sentence(event)];
             lines.extend(cause(event).map(str::to_owned));
             let (mut motives, mut supports) = (Vec::new(), Vec::new());
             for reason in &event.reasons {
@@ -124,12 +125,12 @@ impl Machine<'_> {
         }
     }
 
+    /// The same as a sentence, which leans on no other.
+    pub(crate) fn sentence(&mut self, event: &Event) -> String {
+        capitalised(&format!("{}.", self.recall(event)))
+    }
+
     fn cite(&mut self, event: &Event) -> String {
         format!("{} (event {})", self.recall(event), event.number)
     }
-}
-
-fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -434,3 +434,61 @@ fn no_damaged_save_panics_or_hangs() {
     }
     assert!(loaded > 100, "{loaded}");
 }
+
+/// Bram poisons the lord in secret, and Cy walks about, unseen unless he meets Ada.
+const MANOR: &str = "local Person = kind 'Person' local who = Person 'who'
+    local map = require('travel').new { who = Person, says = '{who} [go] to {to}' }
+    local ada, bram, cy = Person.named 'Ada', Person.named 'Bram', Person.named 'Cy'
+    local hall, yard, barn = map.Place.named 'the hall', map.Place.named 'the yard', map.Place.named 'the barn'
+    local here = map.Place 'here'
+    map.travel { secret = no(some(here) { map.together(here, ada, who) }) }
+    local dead = fact 'dead' { says = 'the lord [be] dead', aims = '[kill] the lord' }
+    local gloved, found, done = fact 'gloved' {}, fact 'found' {}, fact 'done' {}
+    action 'glove' { by = bram, makes = gloved, says = 'Bram [put] on gloves' }
+    action 'poison' { by = bram, needs = gloved, makes = dead, secret = true, says = 'Bram [poison] the lord' }
+    happening 'scream' { needs = dead, makes = found, says = 'a maid [scream]' }
+    action 'leave' { by = ada, needs = found, makes = done, secret = true, says = 'Ada [leave]' }
+    start { map.route { barn, yard, hall }, map.together(hall, ada, bram), map.at(cy, barn) }
+    start { wants(bram, dead), wants(cy, map.at(cy, hall)) }
+    player(ada) ending { done, says = 'the house [stand] empty' }";
+
+#[test]
+fn a_secret_step_and_its_goal_stay_out_of_the_prose_until_a_told_step_rests_on_it() {
+    let mut game = open(MANOR);
+    follow_hints(&mut game, 8);
+    let (text, secrets) = (prose(&game).join(" "), game.events().filter(|it| it.secret));
+    let mut secrets = Vec::from_iter(secrets.map(|it| it.text.as_str()));
+    secrets.sort();
+    assert_eq!(secrets, ["Bram poisoned the lord.", "Cy went to the yard."], "{text}");
+    for told in ["put on gloves", "went to the hall", "lord was dead", "maid screamed", "Ada left"]
+    {
+        assert!(text.contains(told), "{told}: {text}");
+    }
+    for kept in ["poison", "kill", "to the yard"] {
+        assert!(!text.contains(kept), "{kept}: {text}");
+    }
+    let (loaded, _) = Game::load(game.stage(), &game.save()).unwrap();
+    assert_eq!(prose(&loaded), prose(&game));
+}
+
+#[test]
+fn an_ending_that_is_set_has_its_closing_words() {
+    let mut game = open(MANOR);
+    game.set(&[game.world().parse_status("(done)").unwrap()]).unwrap();
+    assert_eq!(game.turn().text, "The house stood empty.");
+}
+
+#[test]
+fn a_player_who_only_waits_has_three_empty_turns_before_the_others_go_ahead() {
+    let mut game = open(
+        "local Person = kind 'Person' local ada, bram = Person.named 'Ada', Person.named 'Bram'
+        local lit, wrecked = fact 'lit' {}, fact 'wrecked' {}
+        action 'light' { by = ada, makes = lit } action 'lure' { by = bram, makes = wrecked }
+        start { wants(ada, lit), wants(bram, wrecked) } player(ada)
+        ending 'harbour' { lit } ending 'wreck' { wrecked }",
+    );
+    wait(&mut game, 1);
+    assert!(game.is_awaited().unwrap());
+    wait(&mut game, 10);
+    assert_eq!((game.outlook(), game.turn().number), (Outlook::Ended(1), 4));
+}

@@ -20,8 +20,17 @@ pub struct Wording {
     pub reads: Vec<String>,
     /// For an action, what takes the place of `says` in certain states. The first that applies wins.
     pub cases: Vec<Case>,
+    /// For an action, what keeps a step from a game's player if it holds both before and after.
+    pub secret: Option<Condition>,
     /// Where a file of words gave these. `None` if they are the world's own.
     pub origin: Option<Origin>,
+}
+
+impl Wording {
+    /// Each condition that the telling depends on.
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.cases.iter().map(|case| &case.condition).chain(&self.secret)
+    }
 }
 
 /// Templates that apply only in certain states.

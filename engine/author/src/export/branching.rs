@@ -10,6 +10,7 @@ use storyloom_play::{
 use storyloom_runtime::{Error, Observer, Result};
 use storyloom_sdk::Progress;
 use storyloom_story::World;
+use storyloom_text::english::capitalised;
 
 use super::{
     Branching, Choice, Passage,
@@ -184,10 +185,8 @@ fn choices(game: &Game, lines: &[Line], first: usize) -> Result<Vec<Choice>> {
     let choice = |(line, to): (&Line, usize)| {
         let step = line.step();
         let label = moves.iter().find(|it| Some(&it.step) == step).map_or("wait", |it| &it.label);
-        let mut letters = label.chars();
-        let label = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters);
         Choice {
-            label: one_line(&String::from_iter(label)),
+            label: one_line(&capitalised(label)),
             step: step.map(|step| world.name_step(step)),
             tags: step.map(|step| world.tags_of(step)).unwrap_or_default(),
             hinted: step == hint.as_ref(),

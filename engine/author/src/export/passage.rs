@@ -60,7 +60,8 @@ impl Passage {
     pub(super) fn paragraphs(&self) -> Vec<Paragraph> {
         let (mut paragraphs, mut tags) = (Vec::new(), Vec::new());
         for turn in &self.turns {
-            tags.extend(turn.events.iter().flat_map(|event| &event.tags).map(spelt));
+            let told = turn.events.iter().filter(|event| !event.secret);
+            tags.extend(told.flat_map(|event| &event.tags).map(spelt));
             for text in turn.text.lines().map(one_line).filter(|text| !text.is_empty()) {
                 paragraphs.push(Paragraph { text, tags: std::mem::take(&mut tags) });
             }

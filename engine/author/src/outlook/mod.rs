@@ -43,7 +43,7 @@ pub struct Outlook<'w> {
     pub extents: Extents,
     pub ways: Vec<Way<'w>>,
     pub grounded: Option<Grounded>,
-    start: State,
+    pub start: State,
 }
 
 /// The outlook at one level.
@@ -69,6 +69,13 @@ impl<'w> Outlook<'w> {
         let world = simulator.world();
         let (extents, ways) = (Extents::new(world), Way::all(world));
         Ok(Self { world, rules, simulator, extents, ways, grounded, start })
+    }
+
+    /// The same from a world's start.
+    pub fn at_start(world: &'w World, rules: Rules, effort: &mut Effort) -> Result<Self, Halt> {
+        let simulator = Simulator::new(world)?;
+        let start = simulator.start().clone();
+        Self::new(simulator, start, rules, effort)
     }
 
     /// None if the world is too large to tell anything at this level.

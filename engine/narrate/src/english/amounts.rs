@@ -9,3 +9,8 @@ pub fn word(value: i32) -> String {
     let word = WORDS.split(' ').nth(size as usize).map_or(size.to_string(), str::to_owned);
     if value < 0 { format!("minus {word}") } else { word }
 }
+
+/// What a word such as `three` or `21` stands for.
+pub fn value(word: &str) -> Option<usize> {
+    WORDS.split(' ').position(|it| it == word).or_else(|| word.parse().ok())
+}

@@ -37,11 +37,13 @@ pub struct Claim {
     pub slots: Vec<Option<Vec<Value>>>,
     /// Among claims that can all be true, the highest wins.
     pub rank: usize,
+    /// The action's case whose words it was read from.
+    pub case: Option<usize>,
 }
 
 impl Claim {
     pub fn new(target: Target, world: &World) -> Self {
-        Self { target, slots: vec![None; target.params(world).len()], rank: 0 }
+        Self { target, slots: vec![None; target.params(world).len()], rank: 0, case: None }
     }
 
     pub fn is_bound(&self, slot: usize) -> bool {

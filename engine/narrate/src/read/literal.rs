@@ -1,7 +1,7 @@
 //! Matches a template word for word, in any tense. Articles, commas and adverbs are passed over.
 
 use rustc_hash::FxHashMap;
-use storyloom_story::{Domain, ThingId, Value};
+use storyloom_story::{Domain, ThingId, Value, World};
 
 use super::{
     Reader,
@@ -25,12 +25,21 @@ enum Element {
 }
 
 pub struct Pattern {
-    pub target: Option<Target>,
+    target: Option<Target>,
+    /// The action's case that it belongs to.
+    case: Option<usize>,
     /// The slots of its subject. If there are any, the elements begin with its predicate.
     subjects: Vec<usize>,
     elements: Vec<Element>,
     /// Whether anything may follow it.
     open: bool,
+}
+
+impl Pattern {
+    /// What it claims before any slot is filled, unless it is an aside.
+    fn claim(&self, world: &World) -> Option<Claim> {
+        Some(Claim { case: self.case, ..Claim::new(self.target?, world) })
+    }
 }
 
 /// Patterns, by each word that they can begin with. The empty word is for those that begin with a slot.
@@ -52,6 +61,7 @@ impl Patterns {
             .map_or(&template.pieces[..], |it| it.1);
         self.push(Pattern {
             target: Some(target),
+            case: template.guard.case,
             subjects,
             elements: elements(pieces),
             open: false,
@@ -62,7 +72,8 @@ impl Patterns {
     pub fn add_aside(&mut self, template: &Template) {
         let slot = template.pieces.iter().position(|it| matches!(it, Piece::Slot(_)));
         let elements = elements(&template.pieces[..slot.unwrap_or(template.pieces.len())]);
-        self.push(Pattern { target: None, subjects: Vec::new(), elements, open: slot.is_some() });
+        let (subjects, open) = (Vec::new(), slot.is_some());
+        self.push(Pattern { target: None, case: None, subjects, elements, open });
     }
 
     fn push(&mut self, pattern: Pattern) {
@@ -150,7 +161,7 @@ impl Reader<'_> {
         for pattern in
             self.statements.at(tokens, at).filter(|it| it.subjects.len() == subjects.len())
         {
-            let Some(mut claim) = pattern.target.map(|it| Claim::new(it, cast.world)) else {
+            let Some(mut claim) = pattern.claim(cast.world) else {
                 continue;
             };
             let doer = subjects.first().and_then(|it| it.only());
@@ -179,7 +190,7 @@ impl Reader<'_> {
         let doers = doers.map(|it| Mention { candidates: vec![it], ..Mention::default() });
         let doer = doers.as_ref().and_then(Mention::only);
         for pattern in self.aims.at(tokens, at) {
-            let Some(mut claim) = pattern.target.map(|it| Claim::new(it, cast.world)) else {
+            let Some(mut claim) = pattern.claim(cast.world) else {
                 continue;
             };
             let mut subject = pattern.subjects.iter().zip(&doers);

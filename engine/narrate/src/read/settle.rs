@@ -28,6 +28,13 @@ impl Claim {
         self.target == Target::Event(step.action)
             && args.all(|(slot, arg)| slot.as_ref().is_none_or(|it| it.contains(arg)))
     }
+
+    /// Whether the condition that its words stand under, if any, holds for a step.
+    fn suits(&self, step: &Step, simulator: &Simulator, state: &State) -> bool {
+        let world = simulator.world();
+        let case = self.case.map(|it| &world[step.action].wording.cases[it]);
+        case.is_none_or(|it| simulator.holds(&it.condition, &step.args, state))
+    }
 }
 
 /// What becomes of some rival claims in a state. `None` if none is of an event.
@@ -46,7 +53,7 @@ pub fn settle(
         .collect();
     events.sort_by_key(|(claim, _)| std::cmp::Reverse(claim.rank));
     for rivals in events.chunk_by(|a, b| a.0.rank == b.0.rank) {
-        let mut possible = Vec::new();
+        let (mut possible, mut unsuited) = (Vec::new(), Vec::new());
         for &(claim, action) in rivals {
             let candidates = claim.candidates(cast);
             if claim
@@ -60,9 +67,18 @@ pub fn settle(
             match effort
                 .within(ALLOWANCE, |it| simulator.possible(action, candidates, state, it))?
             {
-                Some(operators) => possible.extend(operators),
+                Some(mut operators) => {
+                    let suited =
+                        operators.extract_if(.., |it| claim.suits(&it.step, simulator, state));
+                    possible.extend(suited);
+                    unsuited.extend(operators);
+                }
                 None => return Ok(Some(Verdict::Several(Vec::new()))),
             }
+        }
+        // A writer may use the words of one state in another.
+        if possible.is_empty() {
+            possible = unsuited;
         }
         possible.sort_by(|a, b| a.step.cmp(&b.step));
         possible.dedup_by(|a, b| a.step == b.step);

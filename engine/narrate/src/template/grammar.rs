@@ -2,7 +2,7 @@
 
 use super::{Number, Piece, Slot, Template};
 use crate::english::{
-    among, is_adverb,
+    among, amounts, is_adverb,
     lexicon::ARTICLES,
     nouns::{self, Case},
 };
@@ -112,15 +112,26 @@ fn subject(pieces: &[Piece], verb: usize, first: bool) -> Subject {
             Some(after) if pieces[verb + 1].text().is_some_and(|it| it.trim().len() < 5) => {
                 Number::Of(after.at)
             }
-            _ => number(pieces.get(verb + 1).and_then(Piece::text).unwrap_or_default()),
+            _ => counted(pieces.get(verb + 1).and_then(Piece::text).unwrap_or_default()),
         }),
         _ => Subject::Words(number(word)),
     }
 }
 
-/// The number of a text's first word.
-fn number(text: &str) -> Number {
-    let word = text.split_whitespace().next().unwrap_or_default().to_lowercase();
+/// The number of what follows `there [be]`: `four casks`, `at least one cask`, `no water`.
+fn counted(text: &str) -> Number {
+    let mut words = text.split_whitespace();
+    let word = words.find(|it| !among("at just least minus most no now only still", it));
+    let word = word.unwrap_or_default();
+    match amounts::value(word) {
+        Some(1) => Number::Singular,
+        Some(_) => Number::Plural,
+        None => number(word),
+    }
+}
+
+fn number(word: &str) -> Number {
+    let word = word.to_lowercase();
     let plural = nouns::is_plural(&word) || among("they we you", &word);
     if plural { Number::Plural } else { Number::Singular }
 }

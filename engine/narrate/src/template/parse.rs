@@ -26,7 +26,10 @@ impl Template {
     pub fn with_names(text: &str, names: &[&str]) -> Result<Self, String> {
         let template = Self::read(text, |name| {
             names.iter().position(|it| *it == name).ok_or_else(|| {
-                format!("there is no variable `{name}`{}", did_you_mean(name, names.to_vec()))
+                let hint = did_you_mean(name, names.to_vec());
+                let hint =
+                    if hint.is_empty() { "; write a thing's name as plain words" } else { &hint };
+                format!("there is no variable `{name}`{hint}")
             })
         })?;
         if template.pieces.is_empty() { Err("it is empty".to_owned()) } else { Ok(template) }

@@ -162,3 +162,14 @@ fn a_plural_name_that_is_called_they_is_a_group() {
         .map(|who| tell(&world, &[&format!("nap, {who}")], Rules::Causal));
     assert_eq!(told, ["Some raiders were idle.", "The Harkers were idle.", "James was idle."]);
 }
+
+#[test]
+fn there_is_and_there_are_agree_with_an_amount() {
+    let world = lua("local water = number 'water' { max = 3, default = 3 }
+        happening 'dry' { makes = subtract(water, 1), says = 'there [be] {water|cask} left' }
+        ending {}");
+    let told = tell(&world, &["dry"; 3], Rules::Causal).to_lowercase();
+    for words in ["there were two casks", "there was one cask", "there were no casks"] {
+        assert!(told.contains(words), "{told}");
+    }
+}

@@ -204,3 +204,18 @@ fn no_jumble_of_words_makes_it_panic_or_read_an_event_that_cannot_happen() {
         );
     }
 }
+
+#[test]
+fn the_condition_of_a_template_settles_an_argument_that_it_does_not_name() {
+    let world = lua("local Person, Tool = kind 'Person', kind 'Tool'
+        local who, tool = Person 'who', Tool 'tool'
+        local ada, axe, saw = Person.named 'Ada', Tool.named 'axe', Tool.named 'saw'
+        action 'fell' { who, tool, by = who, says = {
+          when(same(tool, axe)) '{who} [chop] all day', when(same(tool, saw)) '{who} [rasp] away',
+        } }
+        ending {}");
+    let reading =
+        read(&mut Reader::new(&world, &[]).unwrap(), "Ada rasped away. Ada chopped all day.");
+    let tools = Vec::from_iter(reading.steps.iter().map(|it| world.name_step(it).args.remove(1)));
+    assert_eq!(tools, ["saw", "axe"], "{:?}", reading.doubts);
+}

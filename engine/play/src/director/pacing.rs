@@ -7,7 +7,7 @@ use rand::{
 use storyloom_runtime::Result;
 use storyloom_story::{ActionId, Step};
 
-use super::{Director, Planned, RESTLESS, Round};
+use super::{Director, PATIENCE, Planned, RESTLESS, Round};
 use crate::{
     Cause, Deed, Position,
     stage::{Machine, Outcome},
@@ -48,6 +48,10 @@ impl Director {
         match left {
             Some(left) if advanced || left < clock.nearest => {
                 (clock.stalled, clock.nearest) = (0, left)
+            }
+            // Nobody should have to sit through one empty turn after another.
+            _ if round.draft.events.is_empty() => {
+                clock.stalled = clock.stalled.saturating_add(PATIENCE - clock.stalled % PATIENCE)
             }
             _ => clock.stalled = clock.stalled.saturating_add(1),
         }

@@ -3,6 +3,7 @@
 use std::{
     cell::{RefCell, RefMut},
     collections::BTreeMap,
+    ffi::c_void,
     mem,
     rc::Rc,
 };
@@ -33,8 +34,10 @@ struct State {
     has_ending: bool,
     pending: Pending,
     mistakes: Vec<Problem>,
-    /// What to report for each declaration that never gets its table.
-    unfinished: BTreeMap<usize, Problem>,
+    /// For each declaration that has not had its table, the function that takes it and what to report.
+    unfinished: BTreeMap<usize, (*const c_void, Problem)>,
+    /// How many of Lua's comparisons have been reported, whose booleans are yet to turn up.
+    comparisons: usize,
     parts: usize,
 }
 
@@ -50,6 +53,7 @@ impl Draft {
             pending: Pending::default(),
             mistakes,
             unfinished,
+            comparisons: 0,
             parts: 0,
         })))
     }
@@ -72,13 +76,38 @@ impl Draft {
         let origin = call.origin.clone();
         let number = self.spend(1)?;
         let missing = Problem::at(&origin, format!("{what} needs a `{{ ... }}`"));
-        self.0.borrow_mut().unfinished.insert(number, missing);
-        self.function(call.lua, move |call, table: Value| {
+        let function = self.function(call.lua, move |call, table: Value| {
             let call = &Call { origin: origin.clone(), ..*call };
             let Value::Table(table) = table else { return call.value(Word::Mistake) };
             call.draft.0.borrow_mut().unfinished.remove(&number);
             body(call, table)
-        })
+        })?;
+        self.0.borrow_mut().unfinished.insert(number, (function.to_pointer(), missing));
+        Ok(function)
+    }
+
+    /// Whether a value is only the trace of another mistake, which is then on record.
+    fn excuses(&self, value: &Value) -> bool {
+        let state = &mut *self.0.borrow_mut();
+        match value {
+            Value::Boolean(_) if state.comparisons > 0 => state.comparisons -= 1,
+            Value::Function(function) => {
+                let mut all = state.unfinished.values();
+                let Some((_, missing)) = all.rfind(|it| it.0 == function.to_pointer()) else {
+                    return false;
+                };
+                if !state.mistakes.contains(missing) {
+                    state.mistakes.push(missing.clone());
+                }
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// Notes a reported `<` or `<=`, whose result Lua turns into a boolean whatever it is given.
+    pub(super) fn note_comparison(&self) {
+        self.0.borrow_mut().comparisons += 1;
     }
 
     pub fn world(&self) -> RefMut<'_, World> {
@@ -118,7 +147,7 @@ impl Draft {
 
     pub fn mistake(&self, origin: &Origin, message: impl Into<String>) -> Result<()> {
         let mistakes = &mut self.0.borrow_mut().mistakes;
-        if mistakes.len() == MAX_MISTAKES {
+        if mistakes.len() >= MAX_MISTAKES {
             return Err(Error::runtime("the script was stopped here, after too many mistakes"));
         }
         mistakes.push(Problem::at(origin, message));
@@ -164,7 +193,7 @@ impl Draft {
             Err(failure) if !problems.is_empty() && failure.to_string().contains(TYPE_NAME) => {}
             Err(failure) => problems.extend(failure.0),
             Ok(()) => {
-                problems.extend(mem::take(&mut state.unfinished).into_values());
+                problems.extend(mem::take(&mut state.unfinished).into_values().map(|it| it.1));
                 // A mistake may have been `ending`, misspelt.
                 if !state.has_ending && problems.is_empty() {
                     let message = "the world has no ending; add `ending { ... }`";
@@ -200,6 +229,7 @@ impl Call<'_> {
     pub fn expected<T>(&self, wanted: &str, found: &Value) -> Result<Option<T>> {
         let found = match Word::of(found) {
             Some(Word::Mistake) => return Ok(None),
+            None if self.draft.excuses(found) => return Ok(None),
             Some(word @ (Word::Number(_) | Word::Quantity(_))) => format!(
                 "{}; compare it, as with `at_least(...)`, or change it, as with `add(...)`",
                 word.describe(&self.draft.world())

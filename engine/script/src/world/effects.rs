@@ -4,10 +4,11 @@ use mlua::Result;
 use storyloom_story::{Atom, Condition, Effect, Fact, Literal, Origin, Term, Variable};
 
 use super::{
+    encode::Encoder,
     exclusion::{Assignment, Given, Target, conjuncts},
     formula::{Formula, Shape},
     lower::{Scope, signed},
-    number::{Amount, Change, Encoder},
+    number::{Amount, Change},
 };
 
 /// What a formula makes.

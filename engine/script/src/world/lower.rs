@@ -8,8 +8,9 @@ use storyloom_story::{
 
 use super::{
     draft::Draft,
+    encode::Encoder,
     formula::{Argument, Formula, Shape},
-    number::{Amount, Comparison, Encoder},
+    number::{Amount, Comparison},
 };
 
 /// The variables that a formula may use. Each method gives nothing for a part that is a mistake.

@@ -6,6 +6,7 @@ mod constrain;
 mod declare;
 mod draft;
 mod effects;
+mod encode;
 mod exclusion;
 mod expect;
 mod formula;

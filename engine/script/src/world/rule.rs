@@ -16,7 +16,8 @@ use super::{
 };
 
 /// What an action or a happening takes, both when it is declared and afterwards.
-pub(super) const KEYS: &[&str] = &["needs", "makes", "with", "says", "reads", "weight", "tags"];
+pub(super) const KEYS: &[&str] =
+    &["needs", "makes", "with", "says", "reads", "secret", "weight", "tags"];
 /// Weights lie within this factor of 1.
 const HEAVIEST: f64 = 1e6;
 
@@ -74,6 +75,7 @@ fn fill(call: &Call, id: ActionId, table: &Table) -> Result<()> {
     let mut scope = Scope::new(call.draft, format!("`{}`", action.name), &action.params);
     let company = terms(call, &scope, &call.one_or_more(table, "with")?)?;
     wording::reword(call, table, &mut action.wording, Some(&mut scope))?;
+    action.wording.secret = secret(call, &mut scope, table)?.or(action.wording.secret);
     let assignments = body(call, scope, table, &mut action.precondition, &mut action.effects)?;
     action.tags.extend(call.tags(table)?);
     action.weight = weight(call, &table.raw_get("weight")?)?.unwrap_or(action.weight);
@@ -128,6 +130,15 @@ fn terms(call: &Call, scope: &Scope, values: &[Value]) -> Result<Vec<Term>> {
         Some(argument) => scope.term(&argument, &call.origin),
         None => Ok(None),
     })
+}
+
+/// `secret = true`, or a condition. `false` is refused, since that is what `not lit` gives.
+fn secret(call: &Call, scope: &mut Scope, table: &Table) -> Result<Option<Condition>> {
+    match call.one_or_more(table, "secret")?.as_slice() {
+        [] => Ok(None),
+        [Value::Boolean(true)] => Ok(Some(ALWAYS)),
+        parts => scope.condition(&*call.list(parts)?),
+    }
 }
 
 fn weight(call: &Call, value: &Value) -> Result<Option<f64>> {

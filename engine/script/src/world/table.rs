@@ -68,7 +68,7 @@ impl Call<'_> {
         for pair in table.pairs::<Value, Value>() {
             let (name, value) = pair?;
             let tag = match &value {
-                _ if !name.is_string() => self.expected(USAGE, &value)?,
+                _ if !name.is_string() => return self.expected::<()>(USAGE, &value).map(|_| tags),
                 Value::Boolean(flag) => Some(Tag::Flag(*flag)),
                 Value::Integer(whole) => Some(Tag::Whole(*whole)),
                 Value::Number(real) if real.is_finite() => Some(Tag::Real(*real)),

@@ -113,6 +113,9 @@ impl UserData for Handle {
                     .into_iter()
                     .find_map(|it| it.as_userdata()?.borrow::<Self>().ok());
                 let Some(handle) = handle else { return Ok(Value::Nil) };
+                if instead == compare {
+                    handle.draft.note_comparison();
+                }
                 if matches!(handle.word, Word::Mistake) {
                     return handle.draft.call(lua).value(Word::Mistake);
                 }

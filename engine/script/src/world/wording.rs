@@ -86,7 +86,10 @@ fn give(call: &Call, sort: Sort, index: usize, table: &Table) -> Result<()> {
     let mut given = Wording { origin: Some(call.origin.clone()), ..Wording::default() };
     reword(call, table, &mut given, None)?;
     match sort {
-        Sort::Action => call.draft.world().actions[index].wording = given,
+        Sort::Action => {
+            let wording = &mut call.draft.world().actions[index].wording;
+            *wording = Wording { secret: wording.secret.take(), ..given };
+        }
         Sort::Fact => call.draft.world().predicates[index].wording = given,
         Sort::Number => call.draft.world().numbers[index].wording = given,
         Sort::Ending => call.draft.world().endings[index].says = given.says,

@@ -116,7 +116,7 @@ impl<'w> Checker<'w> {
             action.actors.iter().for_each(|&actor| _ = self.thing(actor));
             let size = self.condition(&action.precondition);
             let size = size.saturating_add(self.effects(&action.effects));
-            let cases = action.wording.cases.iter().map(|it| self.condition(&it.condition));
+            let cases = action.wording.conditions().map(|it| self.condition(it));
             let size = cases.fold(size, usize::saturating_add);
             self.scope.clear();
             self.limit(size, &action.origin, &format!("the action `{}`", action.name));

@@ -266,6 +266,14 @@ impl<'w> Simulator<'w> {
         self.atoms.numbered.get_index_of(&literal.atom).map(|it| Lit::new(it, literal.positive))
     }
 
+    /// Whether a condition holds in a state, given a step's arguments.
+    pub fn holds(&self, condition: &Condition, args: &[Value], state: &State) -> bool {
+        self.world().holds(condition, args, &|atom| {
+            let lit = self.known(&Literal { atom: atom.clone(), positive: true });
+            lit.is_some_and(|lit| state.holds(lit))
+        })
+    }
+
     /// A condition with no free variable, ready to test.
     pub fn formula(&mut self, condition: &Condition) -> Formula {
         self.atoms.formula(&self.extents, condition, true, &mut Vec::new())

@@ -5,7 +5,7 @@ use std::{
     path::PathBuf,
 };
 
-use storyloom_play::{Game, Lapse, Move, Outlook, Save};
+use storyloom_play::{Event, Game, Lapse, Move, Outlook, Save, Turn};
 use storyloom_runtime::{Error, Result};
 use storyloom_story::{Moment, Step};
 
@@ -24,7 +24,7 @@ Type a move's number, or some of its words. Or:
   look [NAME]    see how things stand with you, or with anyone or anything
   hint           see what the story wants of you
   why [EVENT]    explain the last turn, or an event by its number or words
-  story          list the events so far
+  story          retell the game, with the numbers of its events
   undo           take back a turn
   restart        begin again
   save [FILE]    save the game
@@ -100,7 +100,9 @@ impl<'a> Terminal<'a> {
             "" => {}
             "quit" | "exit" => return Ok(false),
             "help" | "?" => self.console.print(HELP),
-            "wait" | "0" => game.wait().map(drop).and_then(|()| self.show(game))?,
+            "wait" | "0" if game.turn().ending.is_none() => {
+                game.wait().map(drop).and_then(|()| self.show(game))?
+            }
             "moves" => self.list(&moves, &matching(&moves, rest), usize::MAX),
             "look" => {
                 let look =
@@ -121,9 +123,7 @@ impl<'a> Terminal<'a> {
                 }
             }
             "why" => self.why(game, rest)?,
-            "story" => {
-                game.events().for_each(|it| self.say(&format!("{:>4}. {}", it.number, it.text)))
-            }
+            "story" => self.story(game),
             "undo" if game.undo() => self.show(game)?,
             "undo" => self.say("There is nothing to undo."),
             "restart" => {
@@ -182,20 +182,33 @@ impl<'a> Terminal<'a> {
         }
     }
 
+    /// A turn to a line, since a sentence may lean on those before it.
+    fn story(&self, game: &Game) {
+        for turn in game.turns() {
+            let numbers = Vec::from_iter(told(turn).map(|it| it.number.to_string())).join(", ");
+            if !numbers.is_empty() {
+                self.say(&format!("{numbers:>4}. {}", turn.text.replace("\n\n", " ")));
+            }
+        }
+    }
+
     fn why(&self, game: &Game, which: &str) -> Result<()> {
-        let last = || game.turns().into_iter().rfind(|turn| !turn.events.is_empty());
+        let numbers = |turn: &Turn| Vec::from_iter(told(turn).map(|it| it.number));
         let events = match which.parse() {
-            Ok(number) => vec![Some(number)],
-            Err(_) if which.is_empty() => last()
-                .map_or(vec![None], |turn| turn.events.iter().map(|it| Some(it.number)).collect()),
+            Ok(number) => vec![number],
+            Err(_) if which.is_empty() => {
+                let last = game.turns().into_iter().map(numbers).rfind(|it| !it.is_empty());
+                last.ok_or_else(|| Error::input("nothing has happened yet"))?
+            }
             Err(_) => {
-                let event = game.events().filter(|it| has_words(&it.text, which)).last();
+                let event =
+                    game.turns().into_iter().flat_map(told).rfind(|it| has_words(&it.text, which));
                 let none = || Error::input("No event has those words; `story` lists them.");
-                vec![Some(event.ok_or_else(none)?.number)]
+                vec![event.ok_or_else(none)?.number]
             }
         };
         for event in events {
-            let why = game.why(event)?;
+            let why = game.why(Some(event))?;
             self.say(&format!("{:>4}. {}", why.event, why.text.replace('\n', "\n      ")));
         }
         Ok(())
@@ -264,6 +277,11 @@ fn prompt() {
     let mut out = io::stdout().lock();
     // A closed output is noticed by the next line that is printed.
     _ = out.write_all(if io::stdin().is_terminal() { b"> " } else { b"\n" }).and(out.flush());
+}
+
+/// The events that the player knows of.
+fn told(turn: &Turn) -> impl DoubleEndedIterator<Item = &Event> {
+    turn.events.iter().filter(|it| !it.secret)
 }
 
 fn matching(moves: &[Move], words: &str) -> Vec<usize> {
