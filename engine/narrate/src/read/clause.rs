@@ -9,7 +9,7 @@ use super::{
     phrase::{Link, Phrase, is_infinitive, phrases},
     token::{Class, Token},
 };
-use crate::english::{among, verbs};
+use crate::english::{among, nouns, verbs};
 
 #[derive(Clone, Debug)]
 pub struct Clause {
@@ -168,6 +168,8 @@ fn is_verb(token: &Token, before: Option<&Token>) -> bool {
             }
             (None, Class::Preposition) => before.word == "to" && token.verb,
             (None, Class::Article | Class::Owner) => false,
+            // `The bees wake`
+            (None, Class::Word) if token.verb && nouns::is_plural(&before.word) => true,
             (None, _) => past() || token.verb && word.ends_with('s'),
         },
         _ => false,

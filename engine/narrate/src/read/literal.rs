@@ -215,7 +215,7 @@ impl Reader<'_> {
         tokens: &[Token],
         mut at: usize,
         mut claim: Option<&mut Claim>,
-        doer: Option<ThingId>,
+        mut doer: Option<ThingId>,
     ) -> Option<usize> {
         let cast = &self.book.cast;
         let skip = |at: usize, until: &dyn Fn(&Token) -> bool| {
@@ -252,9 +252,13 @@ impl Reader<'_> {
             } else {
                 mention.may_stand_alone()
             };
-            let doer = doer.filter(|_| slot.case == Case::Object);
-            if !suits || mention.group || !claim.bind(slot.at, mention, doer, cast) {
+            let barred = doer.filter(|_| slot.case == Case::Object);
+            if !suits || mention.group || !claim.bind(slot.at, mention, barred, cast) {
                 return None;
+            }
+            // In `he paid, and she blessed him`, the second clause has its own doer.
+            if slot.case == Case::Subject {
+                doer = mention.only();
             }
             at = mention.end;
         }

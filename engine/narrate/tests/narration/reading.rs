@@ -219,3 +219,14 @@ fn the_condition_of_a_template_settles_an_argument_that_it_does_not_name() {
     let tools = Vec::from_iter(reading.steps.iter().map(|it| world.name_step(it).args.remove(1)));
     assert_eq!(tools, ["saw", "axe"], "{:?}", reading.doubts);
 }
+
+#[test]
+fn a_plural_subject_in_a_templates_own_words_is_read_in_the_present_tense() {
+    let world =
+        lua("local Person = kind 'Person' local who, ada = Person 'who', Person.named 'Ada'
+        happening 'swarm' { who, says = 'the bees [wake] early, [desert] {who} and [swarm] away' }
+        ending {}");
+    let text = "The bees wake early, desert Ada and swarm away.";
+    let reading = read(&mut Reader::new(&world, &[]).unwrap(), text);
+    assert_eq!((reading.steps.len(), reading.doubts), (1, Vec::new()));
+}
