@@ -492,3 +492,17 @@ fn a_player_who_only_waits_has_three_empty_turns_before_the_others_go_ahead() {
     wait(&mut game, 10);
     assert_eq!((game.outlook(), game.turn().number), (Outlook::Ended(1), 4));
 }
+
+#[test]
+fn a_rare_happening_comes_sooner_than_a_fourth_empty_turn() {
+    let mut game = open(
+        "local Person = kind 'Person' local ada = Person.named 'Ada'
+        local lit, dark = fact 'lit' {}, fact 'dark' {}
+        action 'light' { by = ada, makes = lit } happening 'dusk' { makes = dark, weight = 0.0001 }
+        start { wants(ada, lit) } player(ada) ending { lit }",
+    );
+    wait(&mut game, 3);
+    assert_eq!(count(&game, "dusk"), 0);
+    wait(&mut game, 1);
+    assert_eq!(count(&game, "dusk"), 1);
+}

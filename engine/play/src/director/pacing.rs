@@ -40,7 +40,8 @@ impl Director {
             }
         }
         if has_room(round.draft, PACE) && self.clock.calm >= CALM && !has_happening(round.draft) {
-            self.chance(round)?;
+            let is_dull = self.clock.stalled >= RESTLESS && round.draft.events.is_empty();
+            self.chance(round, if is_dull { 0.0 } else { NOTHING })?;
         }
 
         let (clock, left) = (&mut self.clock, self.story.as_ref().map(|it| it.steps.len()));
@@ -87,8 +88,8 @@ impl Director {
         Ok(true)
     }
 
-    /// Draws among the happenings that could come now, by their weights.
-    fn chance(&mut self, round: &mut Round) -> Result<()> {
+    /// Draws among the happenings that could come now, by their weights and that of `nothing`.
+    fn chance(&mut self, round: &mut Round, nothing: f64) -> Result<()> {
         let (world, now) = (round.stage.world(), &round.draft.position);
         let mut happenings = Vec::new();
         for (index, action) in world.actions.iter().enumerate().filter(|it| it.1.actors.is_empty())
@@ -97,7 +98,7 @@ impl Director {
             happenings.extend((!steps.is_empty()).then_some((action.weight, steps)));
         }
         let all: f64 = happenings.iter().map(|it| it.0).sum();
-        let mut drawn = round.random.random::<f64>() * (all + NOTHING);
+        let mut drawn = round.random.random::<f64>() * (all + nothing);
         let chosen = happenings.iter().find(|it| {
             drawn -= it.0;
             drawn < 0.0
