@@ -52,7 +52,7 @@ fn the_best_ending_is_told_with_its_numbers_tags_and_closing_words() {
     assert_eq!(story["steps"][3]["things"], json!({"Ada": {"portrait": "ada.png"}}));
     let text = story["text"].as_str().unwrap();
     for words in [
-        "had one coin",
+        "had three coins",
         "hauled nets",
         "wearily hauled",
         "with no coins to spare",
