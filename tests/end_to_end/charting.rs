@@ -102,3 +102,21 @@ fn a_story_in_which_nothing_happens_is_drawn_too() {
     assert_eq!(all(&Document::parse(&export(&user, "fair.lua", "svg")).unwrap(), "row").len(), 2);
     through_graphviz(&user, "fair.lua");
 }
+
+#[test]
+fn a_fact_about_two_things_is_worded_though_it_has_no_words() {
+    let user = User::new();
+    let world = r#"
+        local Person = kind "Person"
+        local who, other = Person "who", Person "other"
+        local trusts, told = fact "trusts" { who, other }, fact "told" { who, says = "{who} [know]" }
+        local ada, bram = Person.named "Ada", Person.named "Bram"
+        action "help" { by = ada, makes = trusts(bram, ada), says = "Ada [help]" }
+        action "confide" { by = ada, needs = trusts(bram, ada), makes = told(ada), says = "Ada [ask]" }
+        start { wants(ada, told(ada)) }
+        ending { told(ada) }"#;
+    user.write("trust.lua", world);
+    user.run("export trust.lua --out plan.dot").exits(0);
+    let dot = user.read("plan.dot");
+    assert!(dot.contains("Bram trusted Ada") && !dot.contains("(trusts"), "{dot}");
+}

@@ -100,8 +100,11 @@ fn check_judges_each_of_many_stories_and_names_the_line_of_a_bad_one() {
 #[test]
 fn check_reports_a_broken_world_in_json() {
     let user = User::new();
-    let sound = user.run("check fair.lua --json").exits(0).record();
-    assert_eq!(sound, json!({"valid": true, "problems": [], "warnings": [], "diagnosis": null}));
+    let sound = user.run("check fair.lua --json --stories 0 --games 0").exits(0).record();
+    assert_eq!(
+        sound,
+        json!({"valid": true, "problems": [], "warnings": [], "diagnosis": null, "tests": null})
+    );
     user.write("fair.lua", FAIR.replace("road(mill", "raod(mill"));
     let verdict = user.run("check fair.lua --json").exits(1).record();
     let problem = &verdict["problems"][0];
