@@ -60,7 +60,7 @@ pub use options::{Assignment, accepted, check_options};
 pub use plugins::Plugin;
 pub use quest::{quest_of, with_one_wording};
 pub use replace::replace_file;
-pub use replan::Replanned;
+pub use replan::{Replanned, STRANGER_LIMIT};
 pub use score::Summary;
 pub use settings::{OptionTables, Settings, parse_seconds};
 pub use storyloom_compute::DeviceChoice;

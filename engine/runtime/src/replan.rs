@@ -13,8 +13,8 @@ use crate::{
     host::{Job, SEARCH_LIMIT},
 };
 
-/// How long a planner that knows nothing of games may search, since it may ignore the budget.
-const STRANGER_LIMIT: Duration = Duration::from_secs(1);
+/// How long a planner that does not declare `replans` may search, since it may ignore the budget.
+pub const STRANGER_LIMIT: Duration = Duration::from_secs(1);
 
 /// What came of a search in a game.
 #[derive(Clone, Debug, PartialEq)]

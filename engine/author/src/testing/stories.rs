@@ -6,12 +6,11 @@
 use std::{
     collections::HashSet,
     sync::atomic::{AtomicU64, Ordering::Relaxed},
-    time::Duration,
 };
 
 use rand::Rng;
 use storyloom_narrate::{Narrator, Telling};
-use storyloom_runtime::{Error, Observer, Params, Result, Tell};
+use storyloom_runtime::{Error, Observer, Params, Result, STRANGER_LIMIT, Tell};
 use storyloom_sdk::{BUDGET_UNIT, Progress};
 use storyloom_story::{Plan, Trial};
 
@@ -27,8 +26,6 @@ const MOST_STORIES: usize = 100;
 const WORK: u64 = 20_000;
 /// A batch takes as long as so many nodes, besides its search.
 const BATCH_WORK: u64 = 100;
-/// How long a batch may take with a planner that may know nothing of budgets.
-const STRANGER_LIMIT: Duration = Duration::from_secs(1);
 
 struct Batch {
     ending: usize,
