@@ -24,6 +24,9 @@ pub enum Error {
     /// The database cannot be opened.
     #[error("cannot open the database {path}: {cause}")]
     Database { path: PathBuf, cause: rusqlite::Error },
+    /// The database opens, but what is in it cannot be trusted.
+    #[error("{path} is damaged: {cause}; restore a copy, or use another folder with `--data`")]
+    Damaged { path: PathBuf, cause: String },
     /// A later version wrote the database.
     #[error(
         "{path} has schema version {found}, and this Storyloom reads up to {known}; use a newer \

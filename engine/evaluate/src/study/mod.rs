@@ -114,6 +114,19 @@ impl Materials {
         }
     }
 
+    /// Whether there is such a seat.
+    pub fn has_seat(&self, Seat { arm, telling }: Seat) -> bool {
+        arm < self.arms().len() && telling < self.texts(arm).len()
+    }
+
+    /// Whether there is such a question for one who has this seat.
+    pub fn has_question(&self, seat: Seat, slot: Slot) -> bool {
+        match slot {
+            Slot::Check(index) => index < self.checks.len(),
+            Slot::Pair(index) => index < self.pairs(seat.arm).len(),
+        }
+    }
+
     /// The story to read, or the prompt to write to.
     pub fn text(&self, Seat { arm, telling }: Seat) -> &str {
         &self.texts(arm)[telling]

@@ -5,7 +5,7 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
-    path::Path,
+    path::{Path, PathBuf},
     sync::mpsc,
     thread::{self, JoinHandle},
 };
@@ -29,6 +29,7 @@ type Job = Box<dyn FnOnce(Result<&mut Transaction>) -> Answer + Send>;
 type Answer = Box<dyn FnOnce(Result<&Connection>)>;
 
 pub struct Store {
+    pub path: PathBuf,
     jobs: Option<mpsc::Sender<Job>>,
     thread: Option<JoinHandle<()>>,
 }
@@ -40,6 +41,15 @@ impl Store {
         let found = db.query_row("PRAGMA user_version", [], |row| row.get(0)).map_err(failed)?;
         if found > VERSION {
             return Err(Error::NewerSchema { path: path.to_owned(), found, known: VERSION });
+        }
+        // Before anything is written, which could only add to the damage.
+        let verdict = db.query_row("PRAGMA integrity_check(1)", [], |row| row.get::<_, String>(0));
+        let verdict = verdict.map_err(failed)?;
+        if verdict != "ok" {
+            return Err(Error::Damaged {
+                path: path.to_owned(),
+                cause: verdict.replace('\n', " "),
+            });
         }
         let schema = SCHEMA.concat();
         db.execute_batch(&format!(
@@ -53,7 +63,7 @@ impl Store {
                 commit(&mut db, [first].into_iter().chain(waiting.try_iter()).collect());
             }
         });
-        Ok(Self { jobs: Some(jobs), thread: Some(thread) })
+        Ok(Self { path: path.to_owned(), jobs: Some(jobs), thread: Some(thread) })
     }
 
     /// Runs `work` alone, and undoes it if it fails. All other work waits, so it should be brief.

@@ -11,6 +11,8 @@ use crate::{
 
 pub struct Answer {
     pub slot: Slot,
+    /// How many there are to choose from.
+    pub choices: usize,
     /// From 1.
     pub choice: Option<usize>,
     /// From their consent to their last change of it.
@@ -54,13 +56,14 @@ pub fn record(db: &Connection, who: WriterId, position: u32, choice: u32) -> Res
 
 pub fn of(db: &Connection, who: WriterId) -> Result<Vec<Answer>> {
     let mut query = db.prepare(
-        "SELECT is_check, item, choice, answered - started FROM answers
+        "SELECT is_check, item, choices, choice, answered - started FROM answers
          JOIN participants ON writer = participant WHERE participant = ? ORDER BY position",
     )?;
     let rows = query.query_map([who.0], |row| {
-        let (is_check, item, choice, seconds) = row.try_into()?;
+        let (is_check, item, choices, choice, seconds) = row.try_into()?;
         Ok(Answer {
             slot: if is_check { Slot::Check(item) } else { Slot::Pair(item) },
+            choices,
             choice,
             seconds,
         })

@@ -1,13 +1,14 @@
 //! Studies with people. The routes here are the author's, and those of `visits` a participant's.
 //!
 //! `opening` runs each protocol when the server starts, and `versions` keeps what it defined.
-//! `participants` and `answers` keep who took part and what they said. `blind` gives a writer help
-//! without saying whose it is.
+//! `participants` and `answers` keep who took part and what they said, and `soundness` checks at the
+//! start that these fit together. `blind` gives a writer help without saying whose it is.
 
 pub mod answers;
 mod blind;
 mod opening;
 pub mod participants;
+mod soundness;
 pub mod versions;
 pub mod visits;
 

@@ -11,6 +11,7 @@ use storyloom_sdk::OptionValue;
 
 use super::{
     blind::Panel,
+    soundness,
     versions::{self, VersionId},
     visits,
 };
@@ -42,6 +43,10 @@ impl Studies {
         let waiting = tokio::runtime::Builder::new_current_thread().build();
         let waiting = waiting.map_err(Error::file("a thread"))?;
         let failed = |refusal: Refusal| Error::input(refusal.message);
+        waiting.block_on(store.run(soundness::check)).map_err(|refusal| crate::Error::Damaged {
+            path: store.path.clone(),
+            cause: refusal.message,
+        })?;
         let mut served = Vec::<Served>::new();
         for protocol in &config.studies {
             let name = protocol.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();

@@ -233,6 +233,11 @@ pub fn of_version(db: &Connection, version: VersionId) -> Result<Vec<Participant
     select(db, "version = ? AND NOT preview", [version.0])
 }
 
+/// The same, with previews.
+pub fn with_previews(db: &Connection, version: VersionId) -> Result<Vec<Participant>> {
+    select(db, "version = ?", [version.0])
+}
+
 pub fn delete(db: &Connection, version: VersionId, writer: WriterId) -> Result<()> {
     let sql = "DELETE FROM writers WHERE id = (SELECT writer FROM participants WHERE writer = ? AND version = ?)";
     match db.execute(sql, [writer.0, version.0])? {
