@@ -420,3 +420,6 @@ start {
 
 -- The author's goal. No character wants all of it, and the planner must find out why they would.
 ending { married(mamoud, jasmine), no(alive(the_genie)) }
+
+-- Whom `storyloom play` casts you as. Any hero may be passed over, but every story needs the king.
+player(mamoud)
