@@ -1,6 +1,8 @@
 //! The bundled court and village.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, path::Path};
+
+use storyloom_runtime::{Engine, Settings};
 
 use crate::{
     crimes::has_each_ending_and_no_warning,
@@ -36,4 +38,14 @@ fn the_court_can_end_in_each_way_and_passes_its_own_tests() {
 fn the_village_can_end_in_each_way_and_passes_its_own_tests() {
     let endings = ["wassail", "two empty chairs", "a quiet year", "stumps", "the road"];
     has_each_ending_and_no_warning("village", &endings);
+}
+
+#[test]
+fn the_village_has_at_least_twelve_characters_who_can_act_and_twenty_five_actions() {
+    let engine = Engine::new(storyloom_bundle::BUNDLE, Settings::default());
+    let village = engine.world(Path::new("village"), None, &Default::default()).world.unwrap();
+    let characters = storyloom_play::characters(&village).len();
+    // A happening has no actors, and is not counted.
+    let actions = village.actions.iter().filter(|it| !it.actors.is_empty()).count();
+    assert!(characters >= 12 && actions >= 25, "{characters} characters, {actions} actions");
 }
