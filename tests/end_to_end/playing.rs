@@ -6,9 +6,14 @@ use std::{
     process::Command,
 };
 
-use crate::user::{Output, Running, User};
+use serde_json::{Value, json};
 
-const INN: &str = include_str!("../../engine/play/tests/inn.lua");
+use crate::{
+    damaged::harm::{confined, harm_json, seeds},
+    user::{Output, Running, User},
+};
+
+pub const INN: &str = include_str!("../../engine/play/tests/inn.lua");
 
 fn user() -> User {
     let user = User::new();
@@ -45,6 +50,64 @@ fn each_line_of_the_protocol_gets_one_reply_and_a_bad_one_changes_nothing() {
     assert_eq!(kinds, ["turn", "error", "error", "error", "turn", "error", "turn"]);
     assert_eq!(replies[4], replies[6]);
     assert_eq!(replies[4]["events"][0]["tags"]["sound"], "steps of Ada");
+}
+
+/// A request of each kind for the inn.
+pub fn requests(save: &Value) -> impl Iterator<Item = Value> {
+    [
+        json!({ "do": "restart", "player": "Ada", "seed": 4 }),
+        json!({ "do": "move", "action": "walk", "args": ["Ada", "the hall", "the kitchen"] }),
+        json!({ "do": "force", "action": "knead", "args": ["Bram"] }),
+        json!({ "do": "set", "facts": ["(cook Cy)", "(not (wood))"] }),
+        json!({ "do": "look", "at": "Bram" }),
+        json!({ "do": "why", "event": 1 }),
+        json!({ "do": "load", "save": save }),
+    ]
+    .into_iter()
+    .chain(["wait", "undo", "turn", "save", "facts", "story"].map(|it| json!({ "do": it })))
+}
+
+#[test]
+fn each_damaged_line_gets_one_reply_and_the_game_goes_on() {
+    confined(|user| {
+        user.write("inn.lua", INN);
+        let play = |lines: &[Vec<u8>]| {
+            let played = typing(user, "play inn.lua --json", lines.join(&b'\n'));
+            assert_eq!(played.err, "");
+            played.records().split_off(1)
+        };
+        let line = |request: &Value| request.to_string().into_bytes();
+        let saved = play(&["wait", "wait", "save"].map(|it| line(&json!({ "do": it }))));
+        let requests = Vec::from_iter(requests(&saved[2]["save"]));
+        let sound = Vec::from_iter(requests.iter().map(line));
+        let replies = play(&sound);
+        assert!(replies.iter().all(|it| it["reply"] != "error"), "{replies:#?}");
+
+        // Each follows the sound ones before it, so it comes where it could be carried out.
+        let mut lines = Vec::new();
+        for (seed, mut random) in seeds(400) {
+            let at = seed as usize % requests.len();
+            let mut damaged = harm_json(&requests[at], &mut random);
+            damaged.retain(|&byte| byte != b'\n');
+            // A blank line is no request.
+            let text = String::from_utf8_lossy(&damaged).replace('\u{feff}', "");
+            lines.extend((!text.trim().is_empty()).then_some(damaged));
+            lines.push(sound[at].clone());
+        }
+        lines.extend(sound);
+        let all = play(&lines);
+        assert_eq!(all.len(), lines.len());
+        assert!(all.ends_with(&replies) && all.iter().any(|it| it["reply"] == "error"));
+    });
+}
+
+#[test]
+fn aladdin_is_played_as_the_king_unless_another_is_named() {
+    let user = User::new();
+    let opening = user.run("play aladdin --json").exits(0).record();
+    assert_eq!(opening["player"], "King Mamoud");
+    assert!(opening["hint"].is_number());
+    user.run("play flood").exits(2).says("has no `player`");
 }
 
 #[test]

@@ -11,6 +11,7 @@ use std::{
 
 use rand::{RngExt, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
+use serde_json::{Value, json};
 
 use crate::user::User;
 
@@ -52,15 +53,19 @@ pub fn confined(test: impl FnOnce(&User)) {
     assert!(is_clean, "{}\n{report}", run.status);
 }
 
+/// Each case's seed, and its random numbers.
+pub fn seeds(cases: u64) -> impl Iterator<Item = (u64, ChaCha8Rng)> {
+    let effort = env::var(EFFORT).map_or(1, |times| times.parse().unwrap());
+    (0..cases * effort).map(|seed| (seed, ChaCha8Rng::seed_from_u64(seed)))
+}
+
 /// Damages a file in so many ways, and has it read each time. It must be read when sound, refused
 /// at least once, and never cause a panic.
 pub fn survives(path: &Path, cases: u64, mut read: impl FnMut() -> anyhow::Result<()>) {
     let sound = fs::read(path).unwrap();
-    let effort = env::var(EFFORT).map_or(1, |times| times.parse().unwrap());
     read().unwrap();
     let mut refused = 0;
-    for seed in 0..cases * effort {
-        let mut random = ChaCha8Rng::seed_from_u64(seed);
+    for (seed, mut random) in seeds(cases) {
         let times = random.random_range(1..=2);
         fs::write(path, (0..times).fold(sound.clone(), |it, _| harm(it, &mut random))).unwrap();
         let outcome = catch_unwind(AssertUnwindSafe(&mut read));
@@ -81,7 +86,39 @@ pub fn survives(path: &Path, cases: u64, mut read: impl FnMut() -> anyhow::Resul
     fs::write(path, sound).unwrap();
 }
 
-fn harm(mut bytes: Vec<u8>, random: &mut ChaCha8Rng) -> Vec<u8> {
+/// Mostly changes one value and leaves sound JSON, so that more than the parser is tried.
+pub fn harm_json(sound: &Value, random: &mut ChaCha8Rng) -> Vec<u8> {
+    fn pointers(value: &Value, at: String) -> Vec<String> {
+        let within = |(key, it)| pointers(it, format!("{at}/{key}"));
+        let inner = match value {
+            Value::Array(all) => {
+                (0..).map(|it: u32| it.to_string()).zip(all).flat_map(within).collect()
+            }
+            Value::Object(all) => all.keys().cloned().zip(all.values()).flat_map(within).collect(),
+            _ => Vec::new(),
+        };
+        [inner, vec![at]].concat()
+    }
+    if random.random_ratio(1, 3) {
+        return harm(sound.to_string().into(), random);
+    }
+    let (mut json, places) = (sound.clone(), pointers(sound, String::new()));
+    let [at, other] = [(); 2].map(|()| places.choose(random).unwrap());
+    let value = json.pointer_mut(at).unwrap();
+    *value = match value.take() {
+        _ if random.random_ratio(1, 5) => sound.pointer(other).unwrap().clone(),
+        Value::Number(_) => NUMBERS.choose(random).unwrap().parse().unwrap_or(json!(1e-300)),
+        Value::String(text) => String::from_utf8_lossy(&harm(text.into(), random)).into(),
+        Value::Array(all) => {
+            let length = *[0, 2, 100, 1000].choose(random).unwrap();
+            all.iter().cycle().take(length).cloned().collect()
+        }
+        _ => [json!(null), json!({}), json!([])].choose(random).unwrap().clone(),
+    };
+    json.to_string().into()
+}
+
+pub fn harm(mut bytes: Vec<u8>, random: &mut ChaCha8Rng) -> Vec<u8> {
     let [at, other] = [(); 2].map(|()| random.random_range(0..=bytes.len()));
     // The run of such bytes that is at a place, or else the next.
     let run = |at: usize, is_in: fn(&u8) -> bool| {

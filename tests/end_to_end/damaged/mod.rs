@@ -1,7 +1,7 @@
 //! No file makes a reader panic, hang or allocate without bound, and each has the limit that the
 //! manual states. What is read is then used, since damage may show only there.
 
-mod harm;
+pub mod harm;
 
 use std::{fs, io::Write, path::Path};
 

@@ -1,10 +1,15 @@
 //! A plain HTTP client of a studio. The benchmark uses it too.
 
+use std::time::Duration;
+
 use serde_json::Value;
 use ureq::{
     Agent,
     http::{HeaderMap, Request},
 };
+
+/// Far more than any request takes: it only turns a hang into a failure.
+const PATIENCE: Duration = Duration::from_secs(300);
 
 #[derive(Clone)]
 pub struct Client {
@@ -25,7 +30,7 @@ pub struct Reply {
 impl Client {
     pub fn new(site: &str) -> Self {
         let config = Agent::config_builder().proxy(None).http_status_as_error(false);
-        let agent = config.max_redirects(0).build().into();
+        let agent = config.max_redirects(0).timeout_recv_response(Some(PATIENCE)).build().into();
         Self { agent, site: site.trim().trim_end_matches('/').to_owned(), headers: Vec::new() }
     }
 

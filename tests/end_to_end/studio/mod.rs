@@ -3,6 +3,7 @@
 mod access;
 mod client;
 mod crowd;
+mod damaged;
 mod game;
 mod lasting;
 mod play;
@@ -22,7 +23,7 @@ use std::{
 use client::{Client, Reply};
 use serde_json::{Value, json};
 
-use crate::user::{Running, User};
+use crate::user::{Output, Running, User};
 
 /// A server under way, and a client that sends no token.
 struct Served {
@@ -34,13 +35,17 @@ struct Served {
 impl User {
     /// Starts a server on a free port, with its data in `data`.
     fn serve(&self, arguments: &str) -> Served {
+        self.try_to_serve(arguments).unwrap_or_else(|it| panic!("it did not start: {it:#?}"))
+    }
+
+    fn try_to_serve(&self, arguments: &str) -> Result<Served, Output> {
         let (output, input) = io::pipe().unwrap();
         let line = format!("serve --port 0 --data data {arguments}");
         let running = Running::new(self.command(&line).stdout(input));
         let Some(Ok(link)) = BufReader::new(output).lines().next() else {
-            panic!("it did not start: {:#?}", running.finish());
+            return Err(running.finish());
         };
-        Served { client: Client::new(link.split("/?").next().unwrap()), link, running }
+        Ok(Served { client: Client::new(link.split("/?").next().unwrap()), link, running })
     }
 }
 

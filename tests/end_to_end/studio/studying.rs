@@ -16,7 +16,7 @@ const STUDIES: &str = include_str!("../../../docs/studies.md");
 const SESSION: &str = "5e5510005e5510005e551000";
 
 /// A questionnaire in which an answer that begins with Y is good.
-const SMALL: &str = r#"
+pub const SMALL: &str = r#"
 local function treatment(story, extra)
   local pairs = { { question = "=Why, \"then\"?", answer = "Yes.", good = true },
     { question = "Why?", answer = "No.", good = false }, { question = "Why?", answer = extra, good = true } }
