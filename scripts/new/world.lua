@@ -99,7 +99,7 @@ action "beg" {
 }
 
 -- Any action can be added to, a kit's too.
-goods.steal { makes = shamed(who), weight = 0.2 }
+goods.steal { needs = same(who, wren), makes = shamed(who), weight = 0.2 }
 goods.work { says = { "{who} [pick] apples for a coin", "{who} [haul] baskets for a coin" } }
 
 -- The start ----------------------------------------------------------------------------------------
