@@ -191,14 +191,15 @@ export class PlayView {
     for (const stale of shown.slice(same)) stale.remove();
     for (const turn of turns.slice(same)) {
       const paragraphs = (turn.text || "Time passes.").split("\n\n").map((it) => h("p", {}, it));
-      const why = turn.events.length ? this.#why(turn) : "";
+      const seen = turn.events.filter((it) => !it.secret);
+      const why = seen.length ? this.#why(seen) : "";
       this.#turns.append(h("div", { class: "turn", "data-turn": key(turn) }, ...paragraphs, why));
     }
     this.#story.body.scrollTop = this.#story.body.scrollHeight;
   }
 
-  /** @param {Turn} turn */
-  #why({ events }) {
+  /** @param {Turn["events"]} events */
+  #why(events) {
     const reasons = h("div", { class: "stack" });
     const details = h("details", {}, h("summary", {}, "Why?"), reasons);
     const explain = async () => {

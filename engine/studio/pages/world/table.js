@@ -4,7 +4,7 @@ import { call, Refusal } from "../common/api.js";
 import { keep, kept } from "../common/storage.js";
 
 /**
- * @typedef {{number: number, text: string}} Happened
+ * @typedef {{number: number, text: string, secret?: boolean}} Happened
  * @typedef {{turn: number, text: string, events: Happened[]}} Turn
  * @typedef {{label: string, action: string, args: string[]}} Move
  *
