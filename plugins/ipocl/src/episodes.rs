@@ -49,7 +49,15 @@ pub fn plan(
             so_far(world, done.min(moments), &parts[..done.saturating_sub(moments)], done == all);
         // This fails only if the history has passed a later moment, and so this one too.
         let Ok(mut stage) = Stage::new(&world, rules, &story.steps) else { continue };
-        let Some((mut longer, grounded)) = episode(&mut stage, portfolio, tries, effort)? else {
+        let searched = portfolio.search.rules(rules);
+        let scout = Scout::new(&stage.validator.simulator, &stage.beginning, searched, effort)?;
+        // The first scout can tell that the whole ending is out of reach, which saves the episodes.
+        let is_first = story.steps.len() == whole.validator.history;
+        if scout.is_hopeless() || is_first && scout.rules_out(&whole.validator.simulator) {
+            return Ok(None);
+        }
+        let Some((mut longer, grounded)) = episode(&mut stage, &scout, portfolio, tries, effort)?
+        else {
             return Ok(None);
         };
         longer.branches.append(&mut story.branches);
@@ -74,16 +82,13 @@ pub fn are_several(world: &World) -> bool {
 /// The stage's story with one more episode, and how many steps were grounded for it.
 fn episode(
     stage: &mut Stage,
+    scout: &Scout,
     portfolio: &mut Portfolio,
     tries: u32,
     effort: &mut Effort,
 ) -> Result<Option<(Story, usize)>, Halt> {
     let rules = portfolio.search.rules(stage.validator.rules);
-    let scout = Scout::new(&stage.validator.simulator, &stage.beginning, rules, effort)?;
     let (mut cast, allowance) = (Cast::default(), ALLOWANCE << (tries / 2).min(20));
-    if scout.is_hopeless() {
-        return Ok(None);
-    }
     for draw in 0..DRAWS {
         scout.draw(&mut cast, 2 + draw / 2 + tries.min(6), &mut portfolio.random, effort)?;
         let found = effort.within(allowance, |effort| {

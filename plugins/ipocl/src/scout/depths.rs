@@ -8,6 +8,7 @@ use storyloom_story::{Atom, Effort, Halt, Literal, ThingId};
 
 use super::{
     clauses::{Clauses, Pattern, Relation, Test},
+    table::Table,
     walk::{Order, Walk, value},
 };
 
@@ -23,7 +24,7 @@ pub type Depth = u32;
 pub struct Depths {
     /// For each relation, the arguments that are reached. A negation is not listed if it is true
     /// at the start.
-    reached: Vec<FxHashMap<Vec<ThingId>, Depth>>,
+    reached: Vec<Table>,
     /// For each negated fact's relation, the affirmed one.
     affirmed: Vec<Option<usize>>,
     /// For each character, the goals that can be held, shallowest first.
@@ -43,6 +44,7 @@ impl Depths {
     /// `start` has the atoms that are true at first.
     pub fn new(
         clauses: &mut Clauses,
+        things: usize,
         start: impl Iterator<Item = Literal>,
         effort: &mut Effort,
     ) -> Result<Self, Halt> {
@@ -55,7 +57,7 @@ impl Depths {
             _ => None,
         });
         let (reached, intentions) =
-            (vec![FxHashMap::default(); relations.len()], FxHashMap::default());
+            (vec![Table::new(things); relations.len()], FxHashMap::default());
         let mut depths = Self { reached, affirmed: affirmed.collect(), intentions };
         let plans = Vec::from_iter(clauses.all.iter().map(Order::new));
         let mut grown = vec![true; relations.len()];
@@ -63,7 +65,7 @@ impl Depths {
             for item in fresh.drain(..) {
                 depths.add(relations, item, depth, &mut grown);
             }
-            effort.hold(depths.reached.iter().map(|it| it.len() * 100).sum())?;
+            effort.hold(depths.reached.iter().map(|it| it.count * 100).sum())?;
             let has_grown =
                 |test: &Test| test.mentions(&|relation, _| relation.is_some_and(|it| grown[it]));
             let due = plans.iter().filter(|it| depth == 0 || it.clause.body.iter().any(has_grown));
@@ -104,10 +106,10 @@ impl Depths {
         depth: Depth,
         grown: &mut [bool],
     ) {
-        if self.reached[item.relation].contains_key(&item.args) {
+        if self.reached[item.relation].get(&item.args).is_some() {
             return;
         }
-        self.reached[item.relation].insert(item.args.clone(), depth);
+        self.reached[item.relation].insert(&item.args, depth);
         grown[item.relation] = true;
         if let Relation::Intends(_) | Relation::Biddable = relations[item.relation] {
             let who = item.args[0];
@@ -123,11 +125,17 @@ impl Depths {
         }
     }
 
+    /// A relation's table, if that lists all that is reached.
+    pub fn table(&self, relation: usize) -> Option<&Table> {
+        self.affirmed[relation].is_none().then(|| &self.reached[relation])
+    }
+
     /// An item's depth, if it can be reached.
+    #[inline]
     pub fn of(&self, relation: usize, args: &[ThingId]) -> Option<Depth> {
         match self.affirmed[relation] {
-            Some(affirmed) if self.reached[affirmed].get(args) != Some(&0) => Some(0),
-            _ => self.reached[relation].get(args).copied(),
+            Some(affirmed) if self.reached[affirmed].get(args) != Some(0) => Some(0),
+            _ => self.reached[relation].get(args),
         }
     }
 }

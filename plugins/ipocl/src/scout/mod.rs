@@ -8,6 +8,7 @@ mod clauses;
 mod depths;
 mod reason;
 mod sketch;
+mod table;
 mod walk;
 
 use clauses::{Clauses, Relation};
@@ -44,7 +45,7 @@ impl<'w> Scout<'w> {
         let mut clauses = Clauses::new(world, rules, &Vec::from_iter(moments));
         let nothing = State::default();
         let start = beginning.run.last().changes_from(&nothing).map(|lit| simulator.literal(lit));
-        let depths = Depths::new(&mut clauses, start, effort)?;
+        let depths = Depths::new(&mut clauses, world.things.len(), start, effort)?;
         Ok(Self { world, rules, clauses, depths })
     }
 
@@ -59,6 +60,13 @@ impl<'w> Scout<'w> {
     pub fn is_hopeless(&self) -> bool {
         !self.clauses.grants_goals
             && self.targets().any(|it| self.depths.of(it.relation, &it.args).is_none())
+    }
+
+    /// Whether it is proven that a simulator's ending can never hold. Its world may have another
+    /// ending than the scout's, but has the same actions.
+    pub fn rules_out(&self, other: &Simulator) -> bool {
+        !self.clauses.grants_goals
+            && !other.ending().evaluate(&|lit| self.allows(other.literal(lit)))
     }
 
     /// Whether a literal might ever be true.

@@ -1,10 +1,13 @@
 //! Enumerates the bindings of a clause, testing each conjunct as soon as it is bound.
 
+use std::cmp::Reverse;
+
 use storyloom_story::{Effort, Halt, Term, ThingId, Variable};
 
 use super::{
     clauses::{Clause, Pattern, Test},
     depths::{Depth, Depths},
+    table::Row,
 };
 
 pub fn value(term: Term, binding: &[ThingId]) -> ThingId {
@@ -22,7 +25,7 @@ pub struct Order<'c> {
     /// How many of them the head needs, and how many the actors and the effects.
     pub head: usize,
     pub deed: usize,
-    /// For each number of bound variables, the tests that it completes.
+    /// For each number of bound variables, the tests that it completes, the widest first.
     tests: Vec<Vec<&'c Test>>,
 }
 
@@ -44,7 +47,12 @@ impl<'c> Order<'c> {
         let mut pending = Vec::from_iter(&clause.body);
         let (mut variables, mut tests) = (Vec::new(), Vec::new());
         loop {
-            tests.push(pending.extract_if(.., |test| is_bound(test, &unbound)).collect());
+            let mut due = Vec::from_iter(pending.extract_if(.., |test| is_bound(test, &unbound)));
+            due.sort_by_key(|test| match test {
+                Test::Holds(it) => Reverse(it.args.len()),
+                _ => Reverse(0),
+            });
+            tests.push(due);
             let merit = |variable: &usize| {
                 let rest = Vec::from_iter(unbound.iter().copied().filter(|it| it != variable));
                 // A test of several arguments rules out most, and more so if it is about the head.
@@ -52,7 +60,7 @@ impl<'c> Order<'c> {
                     Test::Holds(it) if is_bound(test, &rest) => it.args.len().min(2).pow(2),
                     _ => 0,
                 };
-                let size = std::cmp::Reverse(clause.domains[*variable].len());
+                let size = Reverse(clause.domains[*variable].len());
                 (
                     in_head(variable),
                     in_deed(variable),
@@ -129,6 +137,17 @@ impl<'a> Walk<'a> {
         }
     }
 
+    /// The rows of the first few tests that the next variable completes, after this many are bound.
+    fn sieve(&self, bound: usize) -> [Option<Row<'a>>; 3] {
+        let next = Term::Variable(Variable(self.order.variables[bound]));
+        let mut rows = self.order.tests[bound + 1].iter().filter_map(|test| {
+            let Test::Holds(Pattern { relation, args }) = test else { return None };
+            let args = args.iter().map(|&it| (it != next).then(|| value(it, &self.binding)));
+            self.depths.table(*relation)?.row(args)
+        });
+        std::array::from_fn(|_| rows.next())
+    }
+
     /// Visits each binding of the first `to` variables that passes its tests.
     pub fn begin(
         &mut self,
@@ -155,15 +174,15 @@ impl<'a> Walk<'a> {
         let (variable, rest) =
             (self.order.variables[variables.start], variables.start + 1..variables.end);
         let fixed = self.fixed[variable];
-        let things =
+        let mut things =
             fixed.as_ref().map_or(&self.order.clause.domains[variable][..], std::slice::from_ref);
-        for &thing in things {
-            if sum >= ceiling {
-                break;
-            }
-            effort.spend(1)?;
-            self.binding[variable] = thing;
-            if let Some(depth) = self.test(rest.start) {
+        let sieve = self.sieve(variables.start);
+        while sum < ceiling && !things.is_empty() {
+            let next = things.iter().position(|&it| sieve.iter().flatten().all(|row| row.has(it)));
+            let tried = next.map_or(things.len(), |it| it + 1);
+            effort.spend(tried)?;
+            (self.binding[variable], things) = (things[tried - 1], &things[tried..]);
+            if let Some(depth) = next.and_then(|_| self.test(rest.start)) {
                 ceiling = self.extend(rest.clone(), sum + depth, ceiling, effort, visit)?;
             }
         }

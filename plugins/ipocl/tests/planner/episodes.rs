@@ -142,3 +142,17 @@ fn a_very_long_chain_of_motives_does_not_overflow_the_stack() {
     let verdict = planner.tell(&mut Effort::new(&|| polls.replace(polls.get() + 1) > 200));
     assert_eq!(verdict.unwrap_err(), NoStory::Halted(Halt::Stopped));
 }
+
+#[test]
+fn a_last_part_that_is_out_of_reach_is_found_with_no_more_work_than_a_first() {
+    let work = |ending: &str| {
+        let (world, mut effort) = (world(ending), Effort::new(&|| false));
+        let settings = settings(Rules::Intentional, Search::Auto, 0);
+        let told = Planner::new(&world, &[], settings).unwrap().tell(&mut effort);
+        assert!(matches!(told, Err(NoStory::Unreachable(part)) if part == "(has p0 t60)"));
+        effort.spent()
+    };
+    let first = work("(and (has p0 t60) (has p0 t0) (has p1 t1) (has p2 t2))");
+    let last = work("(and (has p0 t0) (has p1 t1) (has p2 t2) (has p0 t60))");
+    assert!(last < first + first / 10, "{last} against {first}");
+}
