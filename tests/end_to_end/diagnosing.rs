@@ -181,6 +181,21 @@ fn a_world_too_large_to_ground_still_gets_its_chain_and_warnings() {
 }
 
 #[test]
+fn a_large_world_gets_the_chain_that_a_small_one_does_when_one_pair_of_things_fails() {
+    let user = User::new();
+    user.write("weavers.lua", include_str!("../../benches/interfaces/weavers.lua"));
+    for count in [3, 30] {
+        user.write("broken.lua", format!("require('weavers')({count}, {count}, true)"));
+        let (who, cloth) = (format!("Weaver{}", count - 1), format!("Cloth{count}"));
+        user.run("tell broken.lua")
+            .exits(3)
+            .says(&format!("weavers.lua:54: the ending `fair` needs \"{who} is dressed"))
+            .says(&format!("one way lacks \"{who} has {cloth}\""))
+            .says(&format!("weavers.lua:11: nothing makes \"{cloth} is"));
+    }
+}
+
+#[test]
 fn warnings_leave_a_world_valid() {
     let slips = "fact 'rich' { who }\nSleuth.named 'Bram'\n\
                  action 'confess' { suspect, by = suspect, needs = { solved, no(clue(suspect)), \

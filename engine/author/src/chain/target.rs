@@ -10,12 +10,14 @@ use super::{Chain, Hindrance};
 use crate::{
     Cause, Diagnosis, Verdict,
     diagnosis::beginning,
-    outlook::{Conjunct, Lack, Level, Outlook, Range, Way},
+    outlook::{Backward, Conjunct, Lack, Level, Outlook, Range, View, Way},
     words::{LISTED, Words, list},
 };
 
 /// The work allowed for explaining what has been proven.
 const EXPLAINING: u64 = 20_000_000;
+/// The work allowed for checking the targets backward, in a world that is not grounded.
+const SHARPENING: u64 = 20_000_000;
 
 /// A proof that no story goes on from a history, if reachability alone gives one. No planner is asked.
 pub fn disprove(
@@ -48,7 +50,10 @@ pub fn disprove_in(
         (Level::Motivated, Cause::Motive),
     ];
     for (level, cause) in levels {
-        let Some(view) = outlook.view(level, effort)? else { continue };
+        let Some(mut view) = outlook.view(level, effort)? else { continue };
+        if level == Level::Possible && view.exact.is_none() {
+            effort.within(SHARPENING, |effort| sharpen(outlook, &mut view, passed, effort))?;
+        }
         let mut chain = Chain::new(outlook, &view, &words, beginning(history));
         // Each note stands even if the work runs out, and the first is a proof.
         effort.within(EXPLAINING, |effort| chain.targets(passed, effort))?;
@@ -60,6 +65,25 @@ pub fn disprove_in(
         }
     }
     Ok(None)
+}
+
+/// Checks backward each ending, and each state that a constraint awaits.
+pub(super) fn sharpen(
+    outlook: &Outlook,
+    view: &mut View,
+    passed: &Passed,
+    effort: &mut Effort,
+) -> Result<(), Halt> {
+    let (world, monitor) = (outlook.world, outlook.simulator.monitor());
+    let mut backward = Backward::new(outlook, &mut view.prospects);
+    world.endings.iter().try_for_each(|it| backward.examine(&it.condition, effort))?;
+    for (sequence, index) in monitor.awaited(passed) {
+        let constraint = &world.constraints[monitor.sequences[sequence].0];
+        if let Moment::State(condition) = &constraint.demand.moments()[index] {
+            backward.examine(condition, effort)?;
+        }
+    }
+    Ok(())
 }
 
 fn proof(cause: Cause, rules: Rules, notes: Vec<Problem>) -> Diagnosis {

@@ -10,10 +10,10 @@ use storyloom_story::{
     pddl,
 };
 
-use super::{Chain, disprove};
+use super::{Chain, disprove, target::sharpen};
 use crate::{
     Cause,
-    outlook::{Level, Outlook, Pattern},
+    outlook::{Backward, Level, Outlook, Pattern},
     warnings,
     words::Words,
 };
@@ -164,7 +164,10 @@ fn no_link_of_a_chain_holds_in_any_state_whether_or_not_the_world_is_grounded() 
         let passed = simulator.monitor().begin(&start).unwrap();
         let mut outlook = Outlook::new(simulator, start, Rules::Causal, effort).unwrap();
         for count in &mut links {
-            let view = outlook.view(Level::Possible, effort).unwrap().unwrap();
+            let mut view = outlook.view(Level::Possible, effort).unwrap().unwrap();
+            if view.exact.is_none() {
+                sharpen(&outlook, &mut view, &passed, effort).unwrap();
+            }
             let words = Words::new(&world);
             let mut chain = Chain::new(&outlook, &view, &words, "at the start");
             chain.targets(&passed, effort).unwrap();
@@ -178,6 +181,35 @@ fn no_link_of_a_chain_holds_in_any_state_whether_or_not_the_world_is_grounded() 
         }
     }
     assert!(links.iter().all(|&count| count > 500), "{links:?}");
+}
+
+#[test]
+fn working_backward_rules_out_nothing_that_holds_in_a_state_wherever_the_work_runs_out() {
+    let (effort, mut gains) = (&mut Effort::new(&|| false), 0);
+    for (seed, world) in (0..3_000).filter_map(|seed| Some((seed, random_world(seed)?))) {
+        let (literals, _) = explore(&world);
+        let simulator = Simulator::new(&world).unwrap();
+        let start = simulator.start().clone();
+        let mut outlook = Outlook::new(simulator, start, Rules::Causal, effort).unwrap();
+        outlook.grounded = None;
+        let mut prospects = outlook.view(Level::Possible, effort).unwrap().unwrap().prospects;
+        for allowance in [20, 100, 500, 1_000_000] {
+            let mut backward = Backward::new(&outlook, &mut prospects);
+            for literal in &literals {
+                for positive in [false, true] {
+                    let pattern = Pattern { positive, ..Pattern::exactly(literal) };
+                    let refute = |it: &mut Effort| {
+                        backward.refute_next(&mut std::iter::once(pattern), 0, it)
+                    };
+                    gains += usize::from(effort.within(allowance, refute).unwrap() == Some(true));
+                }
+            }
+        }
+        for pattern in literals.iter().map(Pattern::exactly) {
+            assert!(prospects.allows(&pattern, effort).unwrap(), "world {seed}: {pattern:?}");
+        }
+    }
+    assert!(gains > 10, "{gains}");
 }
 
 #[test]

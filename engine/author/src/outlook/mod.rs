@@ -1,8 +1,9 @@
 //! What may ever come about in a world, if nothing is ever undone.
 //!
-//! A world is `grounded` if that is quick. A larger one gets coarser `prospects`, which allow more.
-//! Either way, what is not allowed is proven impossible.
+//! A world is `grounded` if that is quick. A larger one gets coarser `prospects`, which allow more
+//! until they are sharpened `backward`. Either way, what is not allowed is proven impossible.
 
+mod backward;
 mod grounded;
 mod lack;
 mod pattern;
@@ -11,6 +12,7 @@ mod way;
 
 use std::collections::BTreeSet;
 
+pub use backward::Backward;
 pub use grounded::Grounded;
 pub use lack::Lack;
 pub use pattern::{Pattern, Range, Relation};

@@ -21,6 +21,8 @@ pub struct Prospects {
     made: Vec<Option<Pattern>>,
     /// Whether a way may make any fact at all.
     is_open: bool,
+    /// What `made` allows, but working backward has ruled out.
+    pub(super) refuted: Vec<Pattern>,
 }
 
 impl Prospects {
@@ -33,6 +35,7 @@ impl Prospects {
             always: FxHashMap::default(),
             made: Vec::new(),
             is_open: false,
+            refuted: Vec::new(),
         };
         for lit in atoms.filter(|&lit| reach.allows(lit)) {
             let Some((relation, args)) = Relation::of(&simulator.literal(lit).atom) else {
@@ -106,7 +109,10 @@ impl Prospects {
 
     /// Whether the pattern may ever hold.
     pub fn allows(&self, pattern: &Pattern, effort: &mut Effort) -> Result<bool, Halt> {
-        effort.spend(4 + self.made.len() / 4)?;
+        effort.spend(4 + (self.made.len() + self.refuted.len()) / 4)?;
+        if self.refuted.iter().any(|it| it.covers(pattern)) {
+            return Ok(false);
+        }
         let overlaps = |made: &Pattern| {
             (made.relation, made.positive) == (pattern.relation, pattern.positive)
                 && pattern.args.iter().zip(&made.args).all(|(a, b)| a.meets(b))
@@ -116,6 +122,11 @@ impl Prospects {
         {
             return Ok(true);
         }
+        self.is_given(pattern, effort)
+    }
+
+    /// Whether it holds before any widening: without grounding, at the start.
+    pub(super) fn is_given(&self, pattern: &Pattern, effort: &mut Effort) -> Result<bool, Halt> {
         let known = if pattern.positive { &self.ever } else { &self.always };
         let Some(known) = known.get(&pattern.relation) else { return Ok(!pattern.positive) };
         if let Some(args) = pattern.args.iter().map(Range::only).collect::<Option<Vec<_>>>() {
