@@ -44,6 +44,7 @@ fn is_adjective(word: &str) -> bool {
         && !among(MASS, word)
         && (among(ADJECTIVES, word)
             || verbs::is_past(word)
+            || word.strip_prefix("un").is_some_and(verbs::is_past)
             || !is_site(word) && endings.split(' ').any(|end| word.ends_with(end)))
 }
 
