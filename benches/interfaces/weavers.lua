@@ -52,7 +52,7 @@ return function(weavers, guests, broken)
   player(people[1])
 
   ending "fair" { guests == weavers and every(who) { dressed(who) } or { dressed(people[1]), all(coats) } }
-  ending "savings" { at_least(goods.coins(people[1]), 2), all(coats) }
+  ending "savings" { at_least(goods.coins(people[1]), 3), all(coats) }
 
   test "cloth is dyed before it is sewn" { before = { dye, sew } }
   test "the last guest has a coat" { finally = dressed(people[guests]) }
