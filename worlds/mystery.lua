@@ -130,7 +130,8 @@ local quarrel = happening "quarrel" {
     when(same(who, wife)) "{host} [ring] {who} at six with news of a fresh will, in which she [get] the piano",
     when(same(who, doctor)) "{host} [ring] {who} at six with a letter from a university that had never heard of him",
     when(same(who, major)) "{host} [ring] {who} at six with news of auditors on the morning boat",
-    "{host} [ring] {who} at six with notice to quit, a drowned son being no excuse for late rent",
+    when(same(who, garvie)) "{host} [ring] {who} at six with notice to quit, a drowned son being no excuse for late rent",
+    "{host} [ring] {who} at six with bad news",
   },
 }
 

@@ -85,6 +85,17 @@ fn a_joint_step_spans_its_actors_and_a_thwarted_one_is_set_apart() {
 }
 
 #[test]
+fn a_step_is_drawn_in_the_words_that_suit_the_state_before_it() {
+    let text = export(&User::new(), "tutorial", "svg");
+    let told = words(Document::parse(&text).unwrap().root());
+    assert_eq!(
+        [told.matches("shutters").count(), told.matches("cellar").count()],
+        [1, 1],
+        "{told}"
+    );
+}
+
+#[test]
 fn a_worlds_words_stay_words() {
     let (user, name) = (User::new(), r#"A<b>&lt;"];\N"#);
     let world = FAIR.replace("\"Ada\"", &format!("[=[{name}]=]"));

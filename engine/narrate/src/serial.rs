@@ -129,6 +129,11 @@ impl Narrator<'_> {
         self.plainly(Tense::Past).event_clause(event)
     }
 
+    /// The same for a step of a plan, in the words that suit the state before it.
+    pub fn step_clause(&self, plan: &Plan, step: usize) -> String {
+        self.plainly_in(plan, Tense::Past).step_clause(step)
+    }
+
     /// `the dragon was dead` or, of an intention, what is wanted: `to be rid of the genie`.
     pub fn literal_clause(&self, literal: &Literal) -> String {
         self.plainly(Tense::Past).literal_clause(literal)
@@ -136,7 +141,11 @@ impl Narrator<'_> {
 
     /// With full names, and the first template that suits.
     fn plainly(&self, tense: Tense) -> Realiser<'_> {
+        self.plainly_in(&NOTHING, tense)
+    }
+
+    fn plainly_in<'a>(&'a self, plan: &'a Plan, tense: Tense) -> Realiser<'a> {
         let everything = Vec::from_iter((0..self.book.world.things.len()).map(ThingId));
-        self.realiser(&NOTHING, Voice { tense, ..Voice::default() }, None).resumed(&everything)
+        self.realiser(plan, Voice { tense, ..Voice::default() }, None).resumed(&everything)
     }
 }

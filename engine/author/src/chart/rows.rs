@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use storyloom_narrate::{Narrator, Style};
-use storyloom_story::{Atom, Event, Literal, Plan, ThingId, World};
+use storyloom_story::{Atom, Literal, Plan, ThingId, World};
 use storyloom_text::english::capitalised;
 
 use super::{COLOURS, Chart, GREY, Lane, Row, RowKind, links};
@@ -49,7 +49,7 @@ pub(super) fn chart(world: &World, plan: &Plan, ending: usize) -> Chart {
                 count += usize::from(happens);
                 let (number, happening) = (happens.then_some(count), event.actors.is_empty());
                 let origin = &world[event.step.action].origin;
-                let text = event_text(&narrator, &words, event);
+                let text = step_text(&narrator, &words, plan, step);
                 (RowKind::Step { step, number, happening }, text, !happens, Some(origin))
             }
             Part::Goal(goal) => {
@@ -124,9 +124,10 @@ fn parts(plan: &Plan, pursuits: &[Pursuit]) -> IndexSet<Part> {
     parts
 }
 
-fn event_text(narrator: &Narrator, words: &Words, event: &Event) -> String {
+fn step_text(narrator: &Narrator, words: &Words, plan: &Plan, step: usize) -> String {
+    let event = &plan.events[step];
     if event.branch.is_none() {
-        return narrator.event_clause(event);
+        return narrator.step_clause(plan, step);
     }
     let meant = event.actors.iter().find_map(|&actor| {
         Some(format!("{} meant to {}", words.thing(actor), narrator.deed(event, actor)?))

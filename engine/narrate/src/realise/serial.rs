@@ -47,6 +47,13 @@ impl<'a> Realiser<'a> {
         self.bare_clause()
     }
 
+    /// The same for a step of the plan, in the words that suit the state before it.
+    pub fn step_clause(mut self, step: usize) -> String {
+        let clause = self.event(step, Template::is_simple);
+        self.clauses(&[clause]);
+        self.bare_clause()
+    }
+
     /// `the dragon was dead`, or for an intention `to be rid of the genie`.
     pub fn literal_clause(mut self, literal: &'a Literal) -> String {
         match &literal.atom {
