@@ -38,7 +38,7 @@ local in_debt = fact "in debt" { who, says = "{who} [be] deep in debt" }
 local can_get = fact "can get" { who, means }
 local scene = fact "scene" { means, room }
 
-local grudge, armed = fact "grudge" { who }, fact "armed" { who, means }
+local aggrieved, armed = fact "aggrieved" { who }, fact "armed" { who, means }
 local dead = fact "dead" { host, aims = { "[kill] {host}", "[put] an end to {host}" } }
 local guilty = fact "guilty" { who, one = who }
 local covered = fact "covered" { who, aims = { "{who} [cover] {who's} tracks", "{who} [escape] the rope" } }
@@ -124,8 +124,8 @@ end
 local quarrel = happening "quarrel" {
   host,
   who,
-  needs = { no(dead(host)), every(other) { no(grudge(other)) } },
-  makes = { grudge(who), wants(who, dead(host)), wants(effie, warned(host)) },
+  needs = { no(dead(host)), every(other) { no(aggrieved(other)) } },
+  makes = { aggrieved(who), wants(who, dead(host)), wants(effie, warned(host)) },
   says = {
     when(same(who, wife)) "{host} [ring] {who} at six with news of a fresh will, in which she [get] the piano",
     when(same(who, doctor)) "{host} [ring] {who} at six with a letter from a university that had never heard of him",
@@ -140,11 +140,11 @@ local warn = action "warn" {
   host,
   who,
   by = sleuth,
-  needs = { listens(sleuth), grudge(who), no(dead(host)) },
+  needs = { listens(sleuth), aggrieved(who), no(dead(host)) },
   makes = { warned(host), clue(study) },
   says = {
     -- A move is labelled from the plain template, so the longer telling goes under a `when`.
-    when(grudge(who)) "{sleuth} [warn] {host}, who only [laugh] and [jot] something in his diary",
+    when(aggrieved(who)) "{sleuth} [warn] {host}, who only [laugh] and [jot] something in his diary",
     "{sleuth} [warn] {host} about {who}",
   },
 }
@@ -165,7 +165,7 @@ action "prepare" {
   who,
   means,
   by = who,
-  needs = { grudge(who), can_get(who, means), every(Means "any") { no(armed(who, Means "any")) } },
+  needs = { aggrieved(who), can_get(who, means), every(Means "any") { no(armed(who, Means "any")) } },
   makes = armed(who, means),
   says = fetches,
 }
